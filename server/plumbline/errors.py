@@ -1,0 +1,33 @@
+"""Failures that a user can act on. Each message is a sentence or two that says what to do."""
+
+from pydantic import ValidationError
+
+
+class PlumblineError(Exception):
+    """Bad input or a bad setting. `code` lets a client react without parsing the message."""
+
+    code = "bad_input"
+
+
+class Unjudgeable(PlumblineError):
+    """A text that gets no verdict, because any verdict would be a guess."""
+
+    code = "unjudgeable"
+
+
+class TooLarge(PlumblineError):
+    code = "too_large"
+
+
+class LlmUnavailable(PlumblineError):
+    code = "llm_unavailable"
+
+
+def explain_invalid(error: ValidationError) -> str:
+    """The first fault that pydantic found, as one sentence."""
+    first = error.errors()[0]
+    field = ".".join(map(str, first["loc"]))
+    if first["type"] == "missing":
+        return f'"{field}" is missing.'
+    reason = first["msg"].removeprefix("Value error, ")
+    return f'"{field}": {reason}.' if field else f"{reason}."
