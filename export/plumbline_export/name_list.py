@@ -10,7 +10,10 @@ from plumbline.text.offices import Holder
 
 # A name is a common word when the texts have it in lower case this often for each capitalised use.
 _COMMON_RATIO = 0.2
-_PLACES = {"washington", "jordan", "israel", "cleveland", "virginia", "austin", "chad", "holland", "york", "san"}
+_PLACES = {
+    *("austin", "chad", "charlotte", "cleveland", "dallas", "ferguson", "hill", "holland", "houston", "israel"),
+    *("jordan", "lincoln", "madison", "richmond", "san", "virginia", "washington", "york"),
+}
 _PART = re.compile(r"(?:[od]')?[^\W\d_]{2,}")
 
 

@@ -5,6 +5,7 @@ Two sentences that differ only in a listed name reach the encoder as the same te
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from pydantic import BaseModel
 
@@ -41,6 +42,9 @@ class NameList(BaseModel, frozen=True):
     given: frozenset[str]
     surnames: frozenset[str]
     common: frozenset[str]
+
+    def __call__(self, text: str, day: date | None) -> list[Edit]:
+        return self.edits(text)
 
     def edits(self, text: str, person: str = PERSON) -> list[Edit]:
         sides = [Edit(Span(*m.span()), _REPLACEMENTS[(m.lastindex or 1) - 1]) for m in _SIDE.finditer(text)]
