@@ -23,6 +23,22 @@ class LlmUnavailable(PlumblineError):
     code = "llm_unavailable"
 
 
+class Busy(PlumblineError):
+    code = "busy"
+
+
+class NotPaired(PlumblineError):
+    code = "not_paired"
+
+
+class Forbidden(PlumblineError):
+    code = "forbidden"
+
+
+class StorageFailed(PlumblineError):
+    code = "storage_failed"
+
+
 def explain_invalid(error: ValidationError) -> str:
     """The first fault that pydantic found, as one sentence."""
     first = error.errors()[0]

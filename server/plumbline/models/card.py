@@ -1,0 +1,47 @@
+"""`plumbline.json`: what an exported text model is, and how its outputs become scores."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import BaseModel
+
+from plumbline.storage import Stored
+from plumbline.text.masks import MaskKind
+
+CARD = "plumbline.json"
+
+
+class Linear(BaseModel, frozen=True):
+    """A logit from named features."""
+
+    weights: dict[str, float]
+    bias: float = 0
+
+    def __call__(self, features: Mapping[str, float]) -> float:
+        return self.bias + sum(weight * features[name] for name, weight in self.weights.items())
+
+
+class Calibration(BaseModel, frozen=True):
+    """The defaults serve a model that was fitted on no validation data: its own logit decides a sentence."""
+
+    alone: Linear = Linear(weights={"wording": 1})
+    # In an article a sentence is flagged for its wording or for its slant, whichever is stronger.
+    wording_in_context: Linear = Linear(weights={"own_wording": 1})
+    slant_in_context: Linear | None = None
+    # Biased when the writer's own sentences average 0.35 or more.
+    page: Linear = Linear(weights={"mean": 8}, bias=-2.8)
+    # A direction in the encoder's space, along which the mean sentence of a biased article lies.
+    probe: list[float] = []
+    # A word is shown as loaded from this logit on. None: the model marks no words.
+    loaded_from: float | None = None
+
+
+class Card(Stored, frozen=True):
+    name: str
+    # heads: the graph gives hidden states, to which heads.npz applies. classifier: it gives two logits.
+    kind: Literal["heads", "classifier"] = "heads"
+    # Which of a classifier's logits means "biased".
+    biased_label: int = 1
+    longest: int = 512  # tokens
+    mask: MaskKind = "none"
+    calibration: Calibration = Calibration()

@@ -1,0 +1,73 @@
+"""Running a BERT-family ONNX graph on text."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from plumbline.errors import PlumblineError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Beyond eight, threads mostly wait for the interpreter's lock.
+_THREADS = min(_CORES, 8)
+_POOL = ThreadPoolExecutor(_THREADS, "encoder")
+
+
+class Window(NamedTuple):
+    """As much of a text as the model reads at once."""
+
+    offsets: list[tuple[int, int]]
+    # A row for each token, or one vector for the whole window, as the graph has it.
+    output: NDArray[np.float32]
+
+
+class OnnxModel:
+    """Reads each text alone. Int8 activations are scaled per run, so in a batch a text's score would depend on its
+    companions. The cores are kept busy with one text each instead, which also saves all padding."""
+
+    def __init__(self, graph: Path, tokenizer: Path, longest: int = 512) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        providers = [p for p in onnxruntime.get_available_providers() if p.startswith(("CUDA", "CPU"))]
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, providers)
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        except Exception as error:  # Neither library has a base class for its errors.
+            raise PlumblineError(f"The model in {graph.parent} is damaged or is not ONNX: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(longest)
+        # "[SEP]" in a page is text.
+        self._tokenizer.encode_special_tokens = True
+        self._inputs = {given.name for given in self._session.get_inputs()}
+        self._output = [self._session.get_outputs()[0].name]
+        self.device = "CUDA" if self._session.get_providers()[0].startswith("CUDA") else "CPU"
+
+    def run(self, text: str) -> list[Window]:
+        first = self._tokenizer.encode(text)
+        windows = []
+        for encoding in (first, *first.overflowing):
+            ids = np.array([encoding.ids], np.int64)
+            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            (output,) = self._session.run(self._output, {name: feed[name] for name in self._inputs})
+            windows.append(Window(encoding.offsets, output[0]))
+        return windows
+
+
+def on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    if len(items) < 2:
+        return [work(item) for item in items]
+    # A long job goes in by portions, so that a short one from another thread gets its turn in between.
+    portion = 32 * _THREADS
+    return [done for start in range(0, len(items), portion) for done in _POOL.map(work, items[start : start + portion])]

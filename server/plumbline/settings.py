@@ -1,0 +1,38 @@
+"""Settings. A flag beats the environment, which beats `config.toml` in the home folder."""
+
+import os
+import tomllib
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, Field, ValidationError
+
+from plumbline.errors import PlumblineError, explain_invalid
+
+
+class Settings(BaseModel, frozen=True, extra="forbid"):
+    home: Path
+    port: int = Field(8737, ge=1, le=65535)
+    # A GGUF file, a hub repository or an OpenAI-compatible URL. Without it the device decides.
+    llm: str | None = None
+    # Which of an endpoint's models to ask, and its key.
+    llm_model: str | None = None
+    llm_key: str | None = Field(None, repr=False)
+    # The LLM gives its memory back after this long without work. 0 keeps it loaded.
+    idle_minutes: float = Field(15, ge=0)
+    # A neighbour joins a sentence when their cosine similarity exceeds this.
+    tau: float = Field(0.4, ge=-1, le=1)
+
+
+def load_settings(**flags: object) -> Settings:
+    environment = {name: os.environ.get(f"PLUMBLINE_{name.upper()}") or None for name in Settings.model_fields}
+    given = {name: value for source in (environment, flags) for name, value in source.items() if value is not None}
+    home = Path(str(given.get("home") or user_data_path("plumbline", appauthor=False))).expanduser().resolve()
+    config = home / "config.toml"
+    try:
+        stored = tomllib.loads(config.read_text("utf-8-sig")) if config.exists() else {}
+        return Settings.model_validate(stored | given | {"home": home})
+    except ValidationError as error:
+        raise PlumblineError(f"Bad setting {explain_invalid(error)}") from error
+    except (OSError, ValueError) as error:
+        raise PlumblineError(f"Cannot read {config}: {error}") from error
