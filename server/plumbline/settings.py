@@ -23,6 +23,10 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     # A neighbour joins a sentence when their cosine similarity exceeds this.
     tau: float = Field(0.4, ge=-1, le=1)
 
+    @property
+    def endpoint(self) -> str | None:
+        return self.llm if self.llm and self.llm.lower().startswith(("http://", "https://")) else None
+
 
 def load_settings(**flags: object) -> Settings:
     environment = {name: os.environ.get(f"PLUMBLINE_{name.upper()}") or None for name in Settings.model_fields}

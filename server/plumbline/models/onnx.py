@@ -1,6 +1,5 @@
 """Running a BERT-family ONNX graph on text."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,13 +11,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from plumbline.errors import PlumblineError
+from plumbline.models.devices import CORES
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Beyond eight, threads mostly wait for the interpreter's lock.
-_THREADS = min(_CORES, 8)
+_THREADS = min(CORES, 8)
 _POOL = ThreadPoolExecutor(_THREADS, "encoder")
 
 

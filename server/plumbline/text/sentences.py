@@ -9,7 +9,7 @@ from itertools import pairwise
 from sentencex import get_sentence_boundaries
 
 from plumbline.text.quotations import find_quotations
-from plumbline.text.spans import WORD, Span
+from plumbline.text.spans import WORD, Edit, Rewritten, Span
 from plumbline.text.typography import plain
 
 # Characters. A longer run without a full stop is cut at spaces, so that the encoder reads all of it.
@@ -37,6 +37,14 @@ class Sentence:
     @property
     def quoted(self) -> bool:
         return self.quoted_share >= QUOTED_SHARE
+
+    @property
+    def own_words(self) -> str:
+        """The sentence with each quotation emptied."""
+        return Rewritten(self.text, (Edit(span, '"...,"') for span in self.quotations)).text
+
+    def shifted(self, by: int) -> "Sentence":
+        return Sentence(self.text, self.span.shifted(by), self.quotations)
 
 
 def split_sentences(text: str) -> list[Sentence]:

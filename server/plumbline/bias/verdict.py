@@ -1,0 +1,94 @@
+"""From the encoder's readings to verdicts on sentences and pages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from plumbline.bias.features import (
+    ReadPassage,
+    ReadSentence,
+    page_features,
+    probability,
+    read_passages,
+    sentence_features,
+)
+from plumbline.bias.passage import Passage
+from plumbline.bias.results import Check, Excerpt, SentenceVerdict
+from plumbline.models.card import Calibration, Card
+from plumbline.models.encoder import Encoder
+from plumbline.text.spans import Span
+
+BORDERLINE = 0.1  # a score's distance from 0.5
+# Sentences. The page model was fitted on whole articles; a shorter passage is as biased as its writer's worst sentence.
+SHORTEST_PAGE = 5
+_DRIVERS = 3
+# A logit this far under the threshold still names the likeliest word of a sentence that leans by its wording.
+_WORD_SLACK = 1.5
+
+
+def judge(encoder: Encoder, passages: Sequence[Passage]) -> list[Check]:
+    return [judge_read(read, encoder.card) for read in read_passages(encoder, passages)]
+
+
+def judge_read(read: ReadPassage, card: Card) -> Check:
+    calibration, passage = card.calibration, read.passage
+    sentences = [_sentence(read.with_neighbours, place, calibration) for place in read.places]
+    own = [probability(_wording(read.with_neighbours, place, calibration)) for place in read.places]
+    headline = _sentence([read.headline], 0, calibration) if read.headline else None
+    if passage.unit == "sentence":
+        score = sentences[0].score
+    elif len(sentences) < SHORTEST_PAGE:
+        score = max(own + [headline.score] if headline else own)
+    else:
+        score = probability(calibration.page(page_features(read, calibration.probe)))
+    strongest = sorted(range(len(own)), key=lambda index: -own[index])[:_DRIVERS]
+    return Check(
+        **_verdict(score),
+        method="text",
+        model=card.name,
+        unit=passage.unit,
+        sentences=sentences,
+        headline=headline,
+        drivers=[index for index in strongest if score >= 0.5 or own[index] >= 0.5],
+    )
+
+
+def _wording(sentences: Sequence[ReadSentence], place: int, calibration: Calibration) -> float:
+    model = calibration.alone if len(sentences) == 1 else calibration.wording_in_context
+    return model(sentence_features(sentences, place))
+
+
+def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibration) -> SentenceVerdict:
+    sentence = sentences[place].sentence
+    logit = wording = _wording(sentences, place, calibration)
+    if len(sentences) > 1 and calibration.slant_in_context:
+        logit = max(wording, calibration.slant_in_context(sentence_features(sentences, place)))
+    verdict = _verdict(probability(logit))
+    worded = _verdict(probability(wording))["label"] == "biased"
+
+    def excerpt(span: Span) -> Excerpt:
+        start, end = span.shifted(sentence.span.start)
+        return Excerpt(start=start, end=end, text=span.of(sentence.text))
+
+    return SentenceVerdict(
+        **verdict,
+        start=sentence.span.start,
+        end=sentence.span.end,
+        text=sentence.text,
+        quoted=sentence.quoted,
+        kind="wording" if worded else "informational" if verdict["label"] == "biased" else None,
+        words=[excerpt(span) for span in _loaded_words(sentences[place], worded, calibration.loaded_from)],
+        quotations=[excerpt(span) for span in sentence.quotations],
+    )
+
+
+def _loaded_words(sentence: ReadSentence, worded: bool, threshold: float | None) -> list[Span]:
+    if threshold is None:
+        return []
+    candidates = sentence.reading.words(threshold - _WORD_SLACK * worded)
+    loaded = [span for span, logit in candidates if logit > threshold]
+    return loaded or [span for span, _ in sorted(candidates, key=lambda word: -word[1])[:1]]
+
+
+def _verdict(score: float) -> dict[str, Any]:
+    score = round(score, 4)
+    return {"label": "biased" if score >= 0.5 else "neutral", "score": score, "borderline": abs(score - 0.5) < BORDERLINE}
