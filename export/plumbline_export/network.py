@@ -50,7 +50,9 @@ class Network:
 
     def add_tokens(self, labels: set[str]) -> None:
         """Makes each of a mask's labels one token with an embedding to be learnt, as Murayama et al. do."""
-        if self.tokenizer.add_tokens([AddedToken(label, single_word=True, normalized=False) for label in sorted(labels)]):
+        if self.tokenizer.add_tokens(
+            [AddedToken(label, single_word=True, normalized=False) for label in sorted(labels)]
+        ):
             self.model.resize_token_embeddings(len(self.tokenizer), mean_resizing=False)
             self._new_tokens = True
 
@@ -100,7 +102,9 @@ class Network:
             batches += [bucket[first : first + size] for first in range(0, len(bucket), size)]
         yield from self._chance.sample(batches, len(batches))
 
-    def _forward(self, texts: list[str], longest: int) -> tuple[torch.Tensor, torch.Tensor, list[list[tuple[int, int]]]]:
+    def _forward(
+        self, texts: list[str], longest: int
+    ) -> tuple[torch.Tensor, torch.Tensor, list[list[tuple[int, int]]]]:
         """Each token's logits, which tokens are not padding, and the tokens' offsets."""
         device = self.model.device
         # Few distinct shapes keep oneDNN's cache of compiled kernels small.

@@ -39,7 +39,9 @@ def export_text_model(source: str, out: Path, sample: Sequence[str], biased_labe
         loader = AutoModelForTokenClassification if card.kind == "heads" else AutoModelForSequenceClassification
         model, loading = loader.from_pretrained(source, attn_implementation="eager", output_loading_info=True)
     except (OSError, ValueError, TypeError) as error:
-        raise PlumblineError(f"Cannot load {source} as a Hugging Face checkpoint with its tokenizer: {error}") from error
+        raise PlumblineError(
+            f"Cannot load {source} as a Hugging Face checkpoint with its tokenizer: {error}"
+        ) from error
     if loading["missing_keys"]:
         raise PlumblineError(f"{source} has no trained classifier: it lacks {loading['missing_keys'][0]}.")
     with tempfile.TemporaryDirectory() as temporary:
@@ -113,7 +115,9 @@ def biased_index(labels: list[str], named: str | None = None) -> int:
         neutral = [bool(_NEUTRAL.search(s) or re.match(r"(non|not|no)[\W_]", s)) for s in spellings]
         votes = [not n for n in neutral] if any(neutral) else [bool(_BIASED.search(s)) for s in spellings]
     if sum(votes) != 1:
-        raise PlumblineError(f'Which of the labels "{labels[0]}" and "{labels[1]}" means biased? Say so with BIASED=LABEL.')
+        raise PlumblineError(
+            f'Which of the labels "{labels[0]}" and "{labels[1]}" means biased? Say so with BIASED=LABEL.'
+        )
     return votes.index(True)
 
 

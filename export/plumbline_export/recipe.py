@@ -170,6 +170,8 @@ def _sample(items: Sequence[_Item], count: int, chance: random.Random) -> list[_
     return chance.sample(items, min(count, len(items)))
 
 
-def _with_strangers(names: NameList, surnames: list[str], chance: random.Random, text: str, day: date | None) -> list[Edit]:
+def _with_strangers(
+    names: NameList, surnames: list[str], chance: random.Random, text: str, day: date | None
+) -> list[Edit]:
     person = chance.choice(surnames).capitalize() if surnames and chance.random() < _STRANGERS else PERSON
     return names.edits(text, person)

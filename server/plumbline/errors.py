@@ -1,6 +1,10 @@
 """Failures that a user can act on. Each message is a sentence or two that says what to do."""
 
-from pydantic import ValidationError
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+_Record = TypeVar("_Record", bound=BaseModel)
 
 
 class PlumblineError(Exception):
@@ -47,3 +51,15 @@ def explain_invalid(error: ValidationError) -> str:
         return f'"{field}" is missing.'
     reason = first["msg"].removeprefix("Value error, ")
     return f'"{field}": {reason}.' if field else f"{reason}."
+
+
+def parse(kind: type[_Record], fields: object) -> _Record:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise PlumblineError(explain_invalid(error)) from error
+
+
+def error_of(code: str, message: str) -> PlumblineError:
+    """The error that a server reported."""
+    return next((kind for kind in PlumblineError.__subclasses__() if kind.code == code), PlumblineError)(message)

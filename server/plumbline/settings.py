@@ -1,5 +1,6 @@
 """Settings. A flag beats the environment, which beats `config.toml` in the home folder."""
 
+import hashlib
 import os
 import tomllib
 from pathlib import Path
@@ -26,6 +27,14 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     @property
     def endpoint(self) -> str | None:
         return self.llm if self.llm and self.llm.lower().startswith(("http://", "https://")) else None
+
+    @property
+    def fingerprint(self) -> dict[str, str]:
+        """Digests of the settings that were given and that shape an explanation. An address may hold a password."""
+        given = self.model_dump(include={"llm", "llm_model", "tau"}, exclude_unset=True)
+        return {
+            name: hashlib.sha256(str(value).encode(errors="replace")).hexdigest()[:16] for name, value in given.items()
+        }
 
 
 def load_settings(**flags: object) -> Settings:

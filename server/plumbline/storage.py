@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from plumbline.errors import PlumblineError, StorageFailed, explain_invalid
+from plumbline.errors import StorageFailed, explain_invalid
 
 
 class Stored(BaseModel, frozen=True):

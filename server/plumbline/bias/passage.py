@@ -5,8 +5,9 @@ from datetime import date
 from itertools import islice
 from typing import Self
 
-from plumbline.bias.request import MOST_CHARACTERS, MOST_IN_A_SENTENCE, MOST_SENTENCES, Request, Unit
-from plumbline.errors import TooLarge, Unjudgeable
+from plumbline.bias.request import MOST_IN_A_SENTENCE, MOST_SENTENCES, Request, Unit
+from plumbline.errors import PlumblineError, TooLarge, Unjudgeable
+from plumbline.text.dates import parse_date
 from plumbline.text.language import is_english
 from plumbline.text.sentences import Sentence, as_sentence, split_sentences
 from plumbline.text.spans import WORD, Span
@@ -30,11 +31,9 @@ class Passage:
         return [sentence for sentence in (self.before, *self.sentences, self.after) if sentence]
 
     @classmethod
-    def of(cls, request: Request) -> Self:
-        text, before, after = request.text, request.before or "", request.after or ""
-        if len(text) + len(before) + len(after) > MOST_CHARACTERS:
-            raise TooLarge(f"The text is over {MOST_CHARACTERS:,} characters. Check it in parts.")
-        before, after = before[-MOST_IN_A_SENTENCE:], after[:MOST_IN_A_SENTENCE]
+    def of(cls, request: Request, dated: bool = False) -> Self:
+        text = request.within_limits().text
+        before, after = (request.before or "")[-MOST_IN_A_SENTENCE:], (request.after or "")[:MOST_IN_A_SENTENCE]
         found = split_sentences(text)
         if len(found) > MOST_SENTENCES:
             raise TooLarge(f"The text has over {MOST_SENTENCES:,} sentences. Check it in parts.")
@@ -57,7 +56,7 @@ class Passage:
             before=next((s for s in reversed(earlier) if s.span.end <= span.start), None),
             after=next((s for s in later if s.span.start >= span.end), None),
             headline=as_sentence(title) if unit == "article" and WORD.search(title) else None,
-            day=request.date,
+            day=_day(request.date) if dated and request.date else None,
         )
 
 
@@ -69,3 +68,10 @@ def _refuse_unjudgeable(text: str) -> None:
         raise Unjudgeable("This text does not seem to be English, the only language that Plumbline can judge.")
     if short:
         raise Unjudgeable(f"This text is too short to judge. It takes at least {FEWEST_WORDS} words.")
+
+
+def _day(spelling: str) -> date:
+    try:
+        return parse_date(spelling)
+    except ValueError as error:
+        raise PlumblineError(f"{error}.") from error

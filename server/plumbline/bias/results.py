@@ -1,11 +1,12 @@
 """What a check returns. Offsets count code points in the text as given."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, Field
 
 from plumbline.bias.request import Method, Unit
-from plumbline.errors import PlumblineError
+from plumbline.errors import LlmUnavailable, PlumblineError
 from plumbline.models.llm.status import LlmStatus
 from plumbline.text.spans import Span
 
@@ -95,6 +96,16 @@ class Failure(Result, frozen=True):
         return cls(error=str(error), code=error.code)
 
 
+class Status(Result, frozen=True):
+    version: str
+    encoder: str
+    encoder_device: str
+    methods: list[Method] = list(get_args(Method))
+    llm: LlmStatus
+    # The settings that shape an explanation, by which a client tells whether this server does what it was asked.
+    fingerprint: dict[str, str]
+
+
 class Judged(Result, frozen=True):
     type: Literal["verdict"] = "verdict"
     check: Check
@@ -123,3 +134,12 @@ class Failed(Failure, frozen=True):
 
 
 Event = Annotated[Judged | Waiting | Explained | Reworded | Failed, Field(discriminator="type")]
+
+
+def with_explanation(events: Iterable[Event]) -> Check:
+    """What a stream of events comes to."""
+    last = {type(event): event for event in events}
+    judged, explained = last.get(Judged), last.get(Explained)
+    if not (isinstance(judged, Judged) and isinstance(explained, Explained) and explained.done):
+        raise LlmUnavailable("The explanation broke off. Try again.")
+    return judged.check.model_copy(update={"explanation": explained.explanation})

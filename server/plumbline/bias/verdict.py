@@ -91,4 +91,8 @@ def _loaded_words(sentence: ReadSentence, worded: bool, threshold: float | None)
 
 def _verdict(score: float) -> dict[str, Any]:
     score = round(score, 4)
-    return {"label": "biased" if score >= 0.5 else "neutral", "score": score, "borderline": abs(score - 0.5) < BORDERLINE}
+    return {
+        "label": "biased" if score >= 0.5 else "neutral",
+        "score": score,
+        "borderline": abs(score - 0.5) < BORDERLINE,
+    }

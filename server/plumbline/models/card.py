@@ -45,3 +45,8 @@ class Card(Stored, frozen=True):
     longest: int = 512  # tokens
     mask: MaskKind = "none"
     calibration: Calibration = Calibration()
+
+    @property
+    def dated(self) -> bool:
+        """Whether what the model reads depends on a text's date."""
+        return self.mask.startswith("office")

@@ -38,7 +38,9 @@ class Reading:
             return []
         spans = find_words(self.masked.text)
         logits = span_means(spans, self.offsets, self.loaded)
-        return [(self.masked.to_source(span), logit) for span, logit in zip(spans, logits, strict=True) if logit > above]
+        return [
+            (self.masked.to_source(span), logit) for span, logit in zip(spans, logits, strict=True) if logit > above
+        ]
 
 
 class Encoder:

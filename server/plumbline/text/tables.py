@@ -96,7 +96,9 @@ def _under_header(table: Iterable[Sequence[object]], required: str) -> Iterator[
         if not header:
             header = cells if _is_header(cells, required) else ()
         elif any(str(cell).strip() for cell in cells[len(header) :]):
-            yield Row(number, {}, "It has more cells than the header; put quotes around a text that holds the separator.")
+            yield Row(
+                number, {}, "It has more cells than the header; put quotes around a text that holds the separator."
+            )
         elif any(str(cell).strip() for cell in cells):
             yield _row(number, zip(header, cells, strict=False))
 

@@ -79,7 +79,9 @@ class Endpoint:
             "stream": True,
         }
 
-    def _write(self, line: Piece, body: dict[str, Any], arrived: SimpleQueue[Piece], cancelled: threading.Event) -> None:
+    def _write(
+        self, line: Piece, body: dict[str, Any], arrived: SimpleQueue[Piece], cancelled: threading.Event
+    ) -> None:
         begun = False
         try:
             with self._client.stream("POST", "chat/completions", json=body) as response:

@@ -1,13 +1,13 @@
 """The LLM as features use it: loaded on demand, shared in turns, remembered, and unloaded when idle."""
 
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from plumbline.errors import Busy, LlmUnavailable
+from plumbline.errors import Busy
 from plumbline.models.devices import find_gpu
 from plumbline.models.llm.endpoint import Endpoint, is_remote
 from plumbline.models.llm.local import LocalModel, OutOfGpuMemory
@@ -18,9 +18,18 @@ from plumbline.models.provision import Provision
 from plumbline.settings import Settings
 
 _REMEMBERED = 512  # prompts
-_HEARTBEAT = 0.25  # seconds
+HEARTBEAT = 0.25  # seconds
 # For each prompt, the text of each branch.
 Lines = list[list[str]]
+
+
+class Progress(NamedTuple):
+    # Empty while nothing new has been written.
+    lines: Lines
+    done: bool = False
+
+
+_WAITING = Progress([])
 
 
 class Llm:
@@ -28,6 +37,7 @@ class Llm:
         self._settings, self._provision = settings, provision
         self._turns = Turns()
         self._runtime: LocalModel | Endpoint | None = None
+        self._name = settings.llm_model if settings.endpoint else None
         self._loading = False
         self._gpu_failed = False
         self._memory: OrderedDict[Prompt, list[str]] = OrderedDict()
@@ -35,12 +45,17 @@ class Llm:
         self._idle: threading.Timer | None = None
         self.tokens_written = 0
 
+    @property
+    def name(self) -> str:
+        return self._name or ("The endpoint's model" if self._settings.endpoint else self._provision.model.name)
+
     def status(self) -> LlmStatus:
         runtime = self._runtime
         if url := self._settings.endpoint:
-            name = runtime.model if isinstance(runtime, Endpoint) else self._settings.llm_model or "The endpoint's model"
             host = urlsplit(url).netloc.rpartition("@")[2]
-            return LlmStatus(state="ready" if runtime else "asleep", model=name, device=host, remote=is_remote(url))
+            return LlmStatus(
+                state="ready" if runtime else "asleep", model=self.name, device=host, remote=is_remote(url)
+            )
         status = self._provision.status()
         if self._gpu_failed:
             advice = "The GPU ran out of memory, so the CPU is used. Free some, then restart with `plumbline serve`."
@@ -51,14 +66,11 @@ class Llm:
             return status.model_copy(update={"state": "loading", "message": f"Loading {status.model}."})
         return status
 
-    def write(self, prompts: Sequence[Prompt], bulk: bool = False) -> Generator[Lines | None, None, Lines]:
-        """Yields the lines as they grow, or None to say that it is still waiting. Closing it cancels the work."""
+    def write(self, prompts: Sequence[Prompt], bulk: bool = False) -> Generator[Progress, None, None]:
+        """Reports at least every few seconds, waiting or writing. Closing it cancels the work."""
         with self._remembering:
             known = {prompt: self._memory[prompt] for prompt in prompts if prompt in self._memory}
         if new := [prompt for prompt in dict.fromkeys(prompts) if prompt not in known]:
-            while self._provision.busy:
-                yield None
-                time.sleep(_HEARTBEAT)
             finished = False
             while not finished:
                 known |= {prompt: [""] * len(prompt.branches) for prompt in new}
@@ -69,7 +81,7 @@ class Llm:
                 self._memory.move_to_end(prompt)
             while len(self._memory) > _REMEMBERED:
                 self._memory.popitem(last=False)
-        return [known[prompt] for prompt in prompts]
+        yield Progress([known[prompt] for prompt in prompts], done=True)
 
     def close(self) -> None:
         if self._idle:
@@ -80,11 +92,11 @@ class Llm:
 
     def _take_turn(
         self, prompts: list[Prompt], lines: Lines, shown: Lines, bulk: bool
-    ) -> Generator[Lines | None, None, bool]:
+    ) -> Generator[Progress, None, bool]:
         """Fills `lines`. False if bulk work gave way to a reader, and must start again."""
         with self._turns.join(bulk) as ticket:
-            while not self._turns.take(ticket, _HEARTBEAT):
-                yield None
+            while not self._turns.take(ticket, HEARTBEAT):
+                yield _WAITING
             try:
                 runtime = yield from self._load()
                 with closing(runtime.generate(prompts)) as steps:
@@ -94,7 +106,7 @@ class Llm:
                         for piece in pieces:
                             lines[piece.prompt][piece.branch] += piece.text
                             self.tokens_written += piece.tokens
-                        yield shown if pieces else None
+                        yield Progress(shown) if pieces else _WAITING
             except OutOfGpuMemory:
                 self._gpu_failed = True
                 self.close()
@@ -104,18 +116,19 @@ class Llm:
                 self._restart_idle_timer()
         return True
 
-    def _load(self) -> Generator[None, None, LocalModel | Endpoint]:
+    def _load(self) -> Generator[Progress, None, LocalModel | Endpoint]:
         if isinstance(self._runtime, LocalModel) and not self._runtime.alive:
             self.close()
         if not self._runtime:
             self._loading = True
-            yield None
+            yield _WAITING
             if url := self._settings.endpoint:
                 self._runtime = Endpoint(url, self._settings.llm_model, self._settings.llm_key)
-            elif (status := self._provision.status()).state != "asleep":
-                raise LlmUnavailable(status.message)
+                self._name = self._runtime.model
             else:
-                self._runtime = LocalModel(self._provision.model.path, None if self._gpu_failed else find_gpu())
+                model = self._provision.model
+                self._runtime = LocalModel(model.path, None if self._gpu_failed else find_gpu())
+                self._name = model.name
         return self._runtime
 
     def _restart_idle_timer(self) -> None:

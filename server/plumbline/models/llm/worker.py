@@ -14,8 +14,8 @@ import psutil
 from pydantic import TypeAdapter
 
 from plumbline.errors import PlumblineError
-from plumbline.models.llm.prompt import Prompt
 from plumbline.models.devices import CORES
+from plumbline.models.llm.prompt import Prompt
 
 
 def main(path: str, gpu_memory: int) -> None:

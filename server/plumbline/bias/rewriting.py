@@ -1,0 +1,84 @@
+"""Saying a sentence neutrally. A rewrite is shown only if it leans less and says the same."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+from plumbline.bias import grounding
+from plumbline.bias.prompting import as_data, fixed_turns
+from plumbline.bias.results import Change, Rewrite, SentenceVerdict
+from plumbline.models.embeddings import Embedder
+from plumbline.models.llm.prompt import Branch, Prompt
+from plumbline.text.sentences import as_sentence
+from plumbline.text.typography import plain
+
+_OPENING = "Neutral:"
+_LEAST_GAIN = 0.05  # in score
+_LEAST_COSINE = 0.7
+_LEAST_LENGTH = 0.5  # as a share of the original's
+_NEGATION = re.compile(r"\b(?:not|no|never|none|nobody|nothing|neither|cannot)\b|n't\b", re.IGNORECASE)
+_NUMBER_WORD = re.compile(
+    r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|dozen|hundred|thousand|million|billion|trillion|half|percent)s?\b"
+)
+
+
+def rewrite_prompt(sentence: SentenceVerdict) -> Prompt:
+    """Two candidates: a free one, and one that cannot use the loaded words."""
+    own = [w.text for w in sentence.words if not any(q.start <= w.start < q.end for q in sentence.quotations)]
+    loaded = tuple(dict.fromkeys(as_data(word) for word in own))
+    tokens = 16 + len(sentence.text) // 3
+    return Prompt(
+        fixed=fixed_turns("rewrite"),
+        text=f"Sentence: {as_data(sentence.text)}\nLoaded: {', '.join(loaded)}",
+        branches=tuple(
+            Branch(opening=_OPENING, most_tokens=tokens, avoid=avoid) for avoid in dict.fromkeys([(), loaded])
+        ),
+    )
+
+
+def best_rewrite(original: str, lines: Sequence[str], score: Callable[[str], float], embedder: Embedder) -> Rewrite:
+    original, before = plain(original).text, score(original)
+    candidates = {plain(line).text.strip().removeprefix(_OPENING).strip() for line in lines}
+    passed = []
+    for candidate in filter(lambda text: keeps_the_facts(original, text), candidates):
+        old, new = embedder.embed([original, candidate])
+        if old @ new >= _LEAST_COSINE and (after := score(candidate)) <= before - _LEAST_GAIN:
+            passed.append((after, candidate))
+    if not passed:
+        return Rewrite(text=None, score_before=before)
+    after, text = min(passed)
+    return Rewrite(text=text, score_before=before, score_after=after, changes=changes(original, text))
+
+
+def keeps_the_facts(original: str, rewrite: str) -> bool:
+    """The same names, numbers, negations and quotations, in a sentence that was finished."""
+
+    def counts(text: str) -> tuple[object, ...]:
+        spelt = set(_NUMBER_WORD.findall(text.lower()))
+        return grounding.numbers(text), spelt, len(_NEGATION.findall(text)), grounding.quotes_in(text)
+
+    def keeps_names(source: str, text: str) -> bool:
+        return not grounding.Source([as_sentence(text)]).inventions(source)
+
+    # A capital at the start tells nothing, so a first word is taken for a name where a verb or a name follows it.
+    subject = re.match(r"\W*([A-Z]\w+)(?:'s\b| (?:[A-Z]|\w+ed\b|(?:is|was|has|had|said|says|will)\b))", original)
+    return (
+        len(rewrite) >= _LEAST_LENGTH * len(original)
+        and rewrite.rstrip("\"')").endswith((".", "!", "?", original[-1]))
+        and counts(original) == counts(rewrite)
+        and keeps_names(original, rewrite)
+        and keeps_names(rewrite, original)
+        and (not subject or subject[1].lower() in rewrite.lower())
+    )
+
+
+def changes(original: str, rewrite: str) -> list[Change]:
+    old, new = (re.findall(r"\s*(?:[\w'-]+|\S)", text) for text in (original, rewrite))
+    result = []
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if removed := "".join(old[old_start:old_end]):
+            result.append(Change(kind="kept" if tag == "equal" else "removed", text=removed))
+        if tag != "equal" and (added := "".join(new[new_start:new_end])):
+            result.append(Change(kind="added", text=added))
+    return result

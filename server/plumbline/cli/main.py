@@ -1,0 +1,16 @@
+"""The `plumbline` command."""
+
+import click
+
+from plumbline.cli.audit import audit
+from plumbline.cli.check import check, corrections, rewrite
+from plumbline.cli.models import models
+from plumbline.cli.options import Commands, setting_options
+from plumbline.cli.server import doctor, serve, setup
+
+
+@click.group(cls=Commands, commands=[setup, serve, check, rewrite, corrections, models, audit, doctor])
+@click.version_option(package_name="plumbline")
+@setting_options
+def main() -> None:
+    """Shows where a text leans, and why. Nothing that you check leaves this machine."""

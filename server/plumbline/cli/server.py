@@ -1,0 +1,119 @@
+"""Setting up, running and examining the server."""
+
+import signal
+import threading
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from plumbline.cli.options import flags, setting_options
+from plumbline.client import Plumbline
+from plumbline.settings import load_settings
+
+if TYPE_CHECKING:
+    from plumbline.models.provision import Provision
+
+EXTENSION = Path(__file__).parent.parent / "extension"
+
+
+@click.command()
+@setting_options
+def setup() -> None:
+    """Install the llama.cpp build that suits this machine, and fetch the models."""
+    from plumbline.models.provision import Provision
+
+    provision = Provision(load_settings(**flags()))
+    _follow(provision, provision.start())
+    if provision.failure:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.option("--setup", "with_setup", is_flag=True, help="Do what `plumbline setup` does, in the background.")
+@setting_options
+def serve(with_setup: bool) -> None:
+    """Run the server for the browser extension, until Ctrl-C."""
+    import psutil
+
+    from plumbline.bias.analyst import Analyst
+    from plumbline.bias.request import Request
+    from plumbline.web.serving import listen
+
+    with closing(Analyst(load_settings(**flags()))) as analyst:
+        analyst.check(Request(text="The first verdict loads the encoder."))
+        server = listen(analyst)
+        _say(f"Plumbline is running at http://127.0.0.1:{analyst.settings.port}\n\n{_how_to_load()}\n")
+        if with_setup:
+            threading.Thread(target=_follow, args=[analyst.provision, analyst.provision.start()], daemon=True).start()
+        else:
+            llm = analyst.llm.status()
+            _say("\n".join(filter(None, [llm.message or f"Explanations: {llm.model} on {llm.device}", llm.advice])))
+
+        def stop(*_: object) -> None:
+            # An installer or a converter may be at work, and a thread may be waiting for the LLM.
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+            raise KeyboardInterrupt
+
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
+        with suppress(KeyboardInterrupt):
+            server.run()
+
+
+@click.command()
+@setting_options
+def doctor() -> None:
+    """Say which model runs on which device, and what to do about anything amiss."""
+    with Plumbline(**flags()) as plumbline:
+        status, port = plumbline.status(), plumbline.server_port
+        llm = status.llm
+        state = {"asleep": "loads on first use"}.get(llm.state, llm.state)
+        for name, text in {
+            "Version": status.version,
+            "Home": plumbline.settings.home,
+            "Server": f"running at http://127.0.0.1:{port}" if port else "not running; start it with `plumbline serve`",
+            "Verdicts": f"{status.encoder} on {status.encoder_device}",
+            "Explanations": f"{llm.model} on {llm.device} ({state}). {llm.message}".strip(),
+            "Licence": llm.licence,
+            "GPU": llm.advice,
+            "Privacy": llm.remote and f"text that is explained leaves this machine for {llm.device}",
+            "Extension": EXTENSION if EXTENSION.exists() else "not built; run `make extension`",
+        }.items():
+            if text:
+                click.echo(f"{name:13} {text}")
+
+
+def _how_to_load() -> str:
+    if not EXTENSION.exists():
+        return "The extension is not built. Run `make extension`, which needs Node 20."
+    return (
+        "Load the extension once, then press Pair on the page that opens:\n"
+        f"  Chrome, Edge  chrome://extensions > Developer mode > Load unpacked > {EXTENSION / 'chromium'}\n"
+        f"  Firefox       about:debugging > This Firefox > Load Temporary Add-on > {EXTENSION / 'firefox/manifest.json'}"
+    )
+
+
+def _follow(provision: "Provision", work: threading.Thread) -> None:
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn()
+    said = ""
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+        bar = bars.add_task("")
+        while work.is_alive():
+            status = provision.status()
+            if status.state == "preparing" and status.message != said:
+                said = status.message
+                bars.console.print(said + f" {status.size / 1e6:,.0f} MB" * bool(status.size), markup=False)
+            bars.update(bar, completed=status.fetched, total=status.size or None, visible=bool(status.fetched))
+            work.join(0.2)
+    _say(provision.failure or "Explanations are ready. `plumbline doctor` says which model writes them.")
+
+
+def _say(text: str) -> None:
+    click.echo(text, err=True)

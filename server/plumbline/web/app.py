@@ -1,0 +1,70 @@
+"""The Flask application: what holds for every request."""
+
+import logging
+import traceback
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from plumbline.access import Keyring
+from plumbline.bias.analyst import Analyst
+from plumbline.bias.results import Failure
+from plumbline.errors import Forbidden, PlumblineError
+from plumbline.protocol import LARGEST_BODY
+from plumbline.web.api import api_routes
+from plumbline.web.bodies import answer
+from plumbline.web.pairing import pairing_routes
+
+_STATUS = {
+    **{"bad_input": 400, "not_paired": 401, "forbidden": 403, "too_large": 413, "unjudgeable": 422},
+    **{"busy": 429, "llm_unavailable": 503, "storage_failed": 507},
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'",
+    "X-Frame-Options": "DENY",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(analyst: Analyst, keyring: Keyring) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
+    port = analyst.settings.port
+    hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
+    app.register_blueprint(api_routes(analyst, keyring))
+    app.register_blueprint(pairing_routes(analyst, keyring))
+
+    @app.before_request
+    def keep_web_pages_out() -> None:
+        # A page whose own name was made to point here sends that name.
+        if (host := request.headers.get("Host", "").lower()) not in hosts:
+            raise Forbidden(f"Use the address http://127.0.0.1:{port}.")
+        origin = request.origin
+        if origin and origin != f"http://{host}" and not origin.partition("://")[0].endswith("-extension"):
+            raise Forbidden("Web pages may not use Plumbline.")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.get("/health")
+    def health() -> dict[str, str]:
+        return {"status": "ok", "name": "plumbline"}
+
+    @app.errorhandler(Exception)
+    def report(error: Exception) -> tuple[Response, int]:
+        if isinstance(error, PlumblineError):
+            return answer(Failure.of(error)), _STATUS[error.code]
+        if isinstance(error, HTTPException):
+            code = "too_large" if error.code == 413 else "bad_input"
+            return answer(Failure(error=error.description or error.name, code=code)), error.code or 400
+        # An error's own message may hold page text, which no log may.
+        logging.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+        return answer(
+            Failure(error="Plumbline met a fault of its own. Its terminal has details.", code="internal")
+        ), 500
+
+    return app

@@ -1,0 +1,48 @@
+"""Records in and out of HTTP bodies."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import TypeVar
+
+from flask import Response, request
+from pydantic import BaseModel, ValidationError
+
+from plumbline.bias.results import Event, Failed
+from plumbline.errors import PlumblineError, explain_invalid
+
+_Record = TypeVar("_Record", bound=BaseModel)
+_REPEAT = 1.0  # seconds
+
+
+def body(kind: type[_Record]) -> _Record:
+    try:
+        return kind.model_validate_json(request.get_data())
+    except ValidationError as error:
+        raise PlumblineError(explain_invalid(error)) from error
+
+
+def answer(record: BaseModel) -> Response:
+    return Response(record.model_dump_json(), mimetype="application/json")
+
+
+def stream(events: Generator[Event, None, None]) -> Response:
+    """An event a line. The first is awaited here, so that a bad request gets its own status code."""
+    first = next(events)
+    response = Response(_lines(first, events), mimetype="application/x-ndjson")
+    response.call_on_close(events.close)
+    return response
+
+
+def _lines(first: Event, events: Generator[Event, None, None]) -> Iterator[str]:
+    yield first.model_dump_json() + "\n"
+    previous, sent = first, time.monotonic()
+    with closing(events):
+        try:
+            for event in events:
+                # Only a write notices that the client has left, so an unchanged event is still repeated now and then.
+                if event != previous or time.monotonic() - sent > _REPEAT:
+                    previous, sent = event, time.monotonic()
+                    yield event.model_dump_json() + "\n"
+        except PlumblineError as error:
+            yield Failed.of(error).model_dump_json() + "\n"
