@@ -104,6 +104,14 @@ class Story(BaseModel, frozen=True):
     title: str | None = None
     outlet: str = ""
 
+    def rows(self) -> list[dict[str, str]]:
+        """Each sentence between its neighbours, as `plumbline check --batch` takes it."""
+        texts = ["", *(sentence.text for sentence in self.sentences), ""]
+        return [
+            {"unit": "sentence", "before": f"{before}\n" if before else "", "text": text, "after": after}
+            for before, text, after in zip(texts, texts[1:], texts[2:], strict=False)
+        ]
+
 
 def read_records(path: Path, kind: type[_Record], **defaults: str) -> list[_Record]:
     records = []

@@ -29,9 +29,32 @@ _BIASED = re.compile(r"bias|subjective|partisan|^(label_)?1$|^(yes|true)$")
 
 
 def export_text_model(source: str, out: Path, sample: Sequence[str], biased_label: str | None = None) -> float:
-    """Returns the share of the sample on which the export and PyTorch agree. `out` is written only if that is enough."""
-    if out.exists() and any(out.iterdir()) and not (out / "model.onnx").exists():
-        raise PlumblineError(f"{out} holds other files. Name an empty folder, or an earlier export.")
+    """Returns the share of the sample on which the export and PyTorch agree. Below the least, nothing is written."""
+    require_replaceable(out, "model.onnx")
+    with tempfile.TemporaryDirectory() as temporary:
+        draft = Path(temporary, "model")
+        model, tokenizer = export_unchecked(source, draft, biased_label)
+        agreement = _agreement(Encoder(draft), model, tokenizer, sample)
+        if agreement < LEAST_AGREEMENT:
+            raise PlumblineError(
+                f"The int8 model agrees with PyTorch on only {agreement:.1%} of {len(sample)} sentences "
+                f"({LEAST_AGREEMENT:.0%} are needed), so nothing was written."
+            )
+        # A running server reloads when the card changes, so that comes last.
+        shutil.copytree(draft, out, dirs_exist_ok=True, ignore=shutil.ignore_patterns(CARD))
+        shutil.copy(draft / CARD, out)
+    return agreement
+
+
+def require_replaceable(out: Path, sign: str) -> None:
+    """`sign` is a file that an earlier run of the same command left."""
+    ours = (out / CARD).exists() and (out / sign).exists()
+    if out.exists() and not ours and (out.is_file() or any(out.iterdir())):
+        raise PlumblineError(f"{out} holds other files. Name an empty folder with OUT=DIR.")
+
+
+def export_unchecked(source: str, out: Path, biased_label: str | None = None) -> tuple[Any, Any]:
+    """Returns the PyTorch model and its tokenizer."""
     card = storage.load(Path(source) / CARD, Card)
     try:
         tokenizer = AutoTokenizer.from_pretrained(source, split_special_tokens=True)
@@ -39,30 +62,19 @@ def export_text_model(source: str, out: Path, sample: Sequence[str], biased_labe
         loader = AutoModelForTokenClassification if card.kind == "heads" else AutoModelForSequenceClassification
         model, loading = loader.from_pretrained(source, attn_implementation="eager", output_loading_info=True)
     except (OSError, ValueError, TypeError) as error:
-        raise PlumblineError(
-            f"Cannot load {source} as a Hugging Face checkpoint with its tokenizer: {error}"
-        ) from error
+        raise PlumblineError(f"Cannot load {source} as a Hugging Face checkpoint with a tokenizer: {error}") from error
     if loading["missing_keys"]:
         raise PlumblineError(f"{source} has no trained classifier: it lacks {loading['missing_keys'][0]}.")
-    with tempfile.TemporaryDirectory() as temporary:
-        draft = Path(temporary)
-        if card.kind == "heads":
-            export_graph(model.base_model, tokenizer, "feature-extraction", draft)
-            weight, bias = (values.detach().numpy() for values in (model.classifier.weight, model.classifier.bias))
-            np.savez(draft / "heads.npz", weight=weight, bias=bias)
-            _copy_mask(Path(source), draft)
-        else:
-            export_graph(model, tokenizer, "text-classification", draft)
-        storage.save(draft / CARD, card, private=False)
-        agreement = _agreement(Encoder(draft), model, tokenizer, sample)
-        if agreement < LEAST_AGREEMENT:
-            raise PlumblineError(
-                f"The int8 model agrees with PyTorch on only {agreement:.1%} of {len(sample)} sentences "
-                f"({LEAST_AGREEMENT:.0%} are needed), so nothing was written."
-            )
-        shutil.copytree(draft, out, dirs_exist_ok=True)
-        out.chmod(0o755)
-    return agreement
+    out.mkdir(parents=True)
+    if card.kind == "heads":
+        export_graph(model.base_model, tokenizer, "feature-extraction", out)
+        weight, bias = (values.detach().numpy() for values in (model.classifier.weight, model.classifier.bias))
+        np.savez(out / "heads.npz", weight=weight, bias=bias)
+        _copy_mask(Path(source), out)
+    else:
+        export_graph(model, tokenizer, "text-classification", out)
+    storage.save(out / CARD, card, private=False)
+    return model.eval(), tokenizer
 
 
 def export_tagger(source: str, out: Path) -> None:

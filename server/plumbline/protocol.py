@@ -1,11 +1,14 @@
 """The bodies of the HTTP API that are not a feature's own records."""
 
+import json
 from typing import Any
 
 from pydantic import BaseModel, Field
+from pydantic.json_schema import models_json_schema
 
+from plumbline.bias.corrections import Correction
 from plumbline.bias.request import Request
-from plumbline.bias.results import Check, Failure, Result
+from plumbline.bias.results import Check, Explained, Failed, Failure, Judged, Result, Reworded, Status, Waiting
 
 MOST_ROWS = 1000
 LARGEST_BODY = 16_000_000  # bytes
@@ -41,3 +44,15 @@ class PairBody(BaseModel, frozen=True):
 class Pairing(Result, frozen=True):
     id: str
     token: str
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema from which the extension's types are generated."""
+    sent: list[type[BaseModel]] = [Request, Correction]
+    received: list[type[BaseModel]] = [Judged, Waiting, Explained, Reworded, Failed, Status, Pairing, Proof]
+    _, definitions = models_json_schema([*((m, "validation") for m in sent), *((m, "serialization") for m in received)])
+    return {"type": "object", **definitions}
+
+
+if __name__ == "__main__":
+    print(json.dumps(schema()))

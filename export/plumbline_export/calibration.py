@@ -1,0 +1,161 @@
+"""Fitting how the exported encoder's outputs become scores. No test row is read."""
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.progress import track
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold
+
+from plumbline.bias.features import Features, ReadPassage, page_features, page_vector, read_passages, sentence_features
+from plumbline.bias.passage import Passage
+from plumbline.bias.request import Request
+from plumbline.bias.verdict import SHORTEST_PAGE
+from plumbline.errors import PlumblineError
+from plumbline.models.card import Calibration, Linear
+from plumbline.models.encoder import Encoder
+from plumbline_export import measures
+from plumbline_export.datasets import Corpus, Judged, Story
+from plumbline_export.examples import find_phrases
+
+# Of each label. With fewer, the model's own logit is safer than a fit.
+_FEWEST = 20
+_ARTICLES_PER_SET = 1500
+_SLANT = ("slant", "informational", "wording", "quoted_share", "length", "neighbours_slant", "neighbours_wording")
+_PAGE = ("mean", "top", "quoted_share", "length", "headline", "probe")
+_PROBE_STRENGTH = 0.1
+_LEAST_PRECISION = 0.46
+
+
+def calibrate(encoder: Encoder, corpus: Corpus) -> Calibration:
+    rows = [row for row in corpus.judged() if row.split != "test"]
+    sentences = _read(encoder, [row for row in rows if row.unit == "sentence" and row.split == "validation"])
+    alone = _alone(sentences)
+    stories = [story for story in corpus.read("basil", Story) if story.split == "validation"]
+    wording, slant = _in_context(encoder, stories, alone)
+    page, probe = fit_page(_read(encoder, _some_articles(rows)))
+    return Calibration(
+        alone=alone,
+        wording_in_context=wording,
+        slant_in_context=slant,
+        page=page,
+        probe=probe,
+        loaded_from=_loaded_from(sentences),
+    )
+
+
+def _read(encoder: Encoder, rows: Sequence[Judged]) -> list[tuple[Judged, ReadPassage]]:
+    read = []
+    for row in track(rows, f"Calibrating ({len(rows):,} texts)"):
+        with suppress(PlumblineError):
+            passage = Passage.of(Request.model_validate(row.model_dump()), encoder.card.dated)
+            read.append((row, read_passages(encoder, [passage])[0]))
+    return read
+
+
+def _some_articles(rows: Sequence[Judged]) -> list[Judged]:
+    articles = [row for row in rows if row.unit == "article"]
+    sets = [[row for row in articles if row.dataset == name] for name in sorted({row.dataset for row in articles})]
+    return [row for rows in sets for row in random.Random(0).sample(rows, min(len(rows), _ARTICLES_PER_SET))]
+
+
+def _enough(truth: Sequence[bool]) -> bool:
+    return min(sum(truth), len(truth) - sum(truth)) >= _FEWEST
+
+
+def _fit(
+    features: Sequence[Features], names: Sequence[str], truth: Sequence[bool], weights: NDArray[np.float64] | None = None
+) -> Linear:
+    table = np.array([[row[name] for name in names] for row in features])
+    centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
+    model = LogisticRegression().fit((table - centre) / spread, truth, weights)
+    slopes = model.coef_[0] / spread
+    return Linear(weights=dict(zip(names, slopes.tolist(), strict=True)), bias=model.intercept_[0] - slopes @ centre)
+
+
+def _alone(sentences: Sequence[tuple[Judged, ReadPassage]]) -> Linear:
+    truth = [row.label == "biased" for row, _ in sentences]
+    if not _enough(truth):
+        return Calibration().alone
+    return _fit([sentence_features(read.with_neighbours, 0) for _, read in sentences], ["own_wording"], truth)
+
+
+def _loaded_from(sentences: Sequence[tuple[Judged, ReadPassage]]) -> float | None:
+    logits, truth = [], []
+    for row, read in sentences:
+        if row.biased_words is not None:
+            (sentence,) = read.sentences
+            marked = find_phrases(row.biased_words, sentence.sentence.text)
+            for word, logit in sentence.reading.words():
+                logits.append(logit)
+                truth.append(any(word.overlap(span) for span in marked))
+    if not _enough(truth):
+        return None
+    thresholds = np.arange(-3, 1, 0.1).round(1).tolist()
+    scores = [measures.f1(measures.confusion(truth, [logit > t for logit in logits])[None]) for t in thresholds]
+    return float(thresholds[np.convolve(scores, np.ones(5), "same").argmax()])
+
+
+def _in_context(encoder: Encoder, stories: Sequence[Story], alone: Linear) -> tuple[Linear, Linear | None]:
+    """The two thresholds with the best F1 among those precise enough: a false alarm costs more than a miss."""
+    wording = Linear(weights={"own_wording": sum(alone.weights.values())}, bias=alone.bias)
+    features, truth = [], []
+    for story in stories:
+        for row, sentence in zip(story.rows(), story.sentences, strict=True):
+            with suppress(PlumblineError):
+                (read,) = read_passages(encoder, [Passage.of(Request.model_validate(row))])
+                features.append(sentence_features(read.with_neighbours, read.places[0]))
+                truth.append(sentence.label == "biased")
+    if not _enough(truth):
+        return wording, None
+    slant = _fit(features, _SLANT, truth)
+    worded, slanted = (np.array([model(row) for row in features]) for model in (wording, slant))
+
+    def merit(shifts: tuple[float, float]) -> float:
+        counts = measures.confusion(truth, ((worded + shifts[0] > 0) | (slanted + shifts[1] > 0)).tolist())[None]
+        return measures.f1(counts) - 2 * max(0, _LEAST_PRECISION - measures.precision(counts))
+
+    stricter, looser = max(product([0, -0.5, -1], np.arange(-1, 2, 0.05).tolist()), key=merit)
+    return (
+        wording.model_copy(update={"bias": wording.bias + stricter}),
+        slant.model_copy(update={"bias": slant.bias + looser}),
+    )
+
+
+def fit_page(articles: Sequence[tuple[Judged, ReadPassage]]) -> tuple[Linear, list[float]]:
+    articles = [(row, read) for row, read in articles if len(read.sentences) >= SHORTEST_PAGE]
+    truth = [row.label == "biased" for row, _ in articles]
+    if not _enough(truth):
+        return Calibration().page, []
+    weights = _weights([row for row, _ in articles])
+    vectors, labels = np.array([page_vector(read) for _, read in articles]), np.array(truth)
+    spread = vectors.std(axis=0).mean() * np.sqrt(vectors.shape[1]) / 4
+
+    def probe(chosen: NDArray[np.intp]) -> NDArray[np.float64]:
+        model = LogisticRegression(C=_PROBE_STRENGTH, max_iter=1000)
+        model.fit((vectors[chosen] - vectors.mean(axis=0)) / spread, labels[chosen], weights[chosen])
+        direction: NDArray[np.float64] = model.coef_[0] / spread
+        return direction
+
+    # The probe's weight is judged on outlets that it has not seen, since it could learn to recognise one.
+    outlets = [row.outlet or str(index) for index, (row, _) in enumerate(articles)]
+    if len(set(outlets)) < 10:
+        outlets = [str(index) for index in range(len(articles))]
+    direction = probe(np.arange(len(articles)))
+    features = [page_features(read, []) for _, read in articles]
+    for seen, unseen in GroupKFold(5).split(vectors, groups=outlets):
+        values = (vectors[unseen] - vectors.mean(axis=0)) @ probe(seen) + vectors.mean(axis=0) @ direction
+        for index, value in zip(unseen, values, strict=True):
+            features[index]["probe"] = value
+    return _fit(features, _PAGE, truth, weights), direction.round(5).tolist()
+
+
+def _weights(rows: Sequence[Judged]) -> NDArray[np.float64]:
+    """Each data set counts the same."""
+    names = [row.dataset for row in rows]
+    weights = np.array([1 / names.count(name) for name in names])
+    return weights / float(weights.mean())

@@ -1,0 +1,68 @@
+"""Measures of verdicts against labels, and their bootstrap intervals.
+
+Each takes a table with one row an item, so that resampling rows resamples items.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Table = NDArray[np.float64]
+Measure = Callable[[Table], float]
+_RESAMPLES = 1000
+
+
+def confusion(truth: Sequence[bool], said: Sequence[bool]) -> Table:
+    """One row: true positives, false positives, false negatives, true negatives."""
+    t, s = np.array(truth, bool), np.array(said, bool)
+    return np.array([(t & s).sum(), (~t & s).sum(), (t & ~s).sum(), (~t & ~s).sum()], float)
+
+
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else 0.0
+
+
+def precision(counts: Table) -> float:
+    hits, false_alarms, _, _ = counts.sum(axis=0)
+    return _ratio(hits, hits + false_alarms)
+
+
+def f1(counts: Table) -> float:
+    hits, false_alarms, misses, _ = counts.sum(axis=0)
+    return _ratio(2 * hits, 2 * hits + false_alarms + misses)
+
+
+def macro_f1(counts: Table) -> float:
+    return (f1(counts) + f1(counts[:, ::-1])) / 2
+
+
+def accuracy(counts: Table) -> float:
+    return _ratio(counts[:, [0, 3]].sum(), counts.sum())
+
+
+def false_alarm_rate(counts: Table) -> float:
+    return _ratio(counts[:, 1].sum(), counts[:, [1, 3]].sum())
+
+
+def mcc(counts: Table) -> float:
+    tp, fp, fn, tn = counts.sum(axis=0)
+    return _ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+
+
+def mean(values: Table) -> float:
+    return float(values.mean())
+
+
+def calibration_error(rows: Table) -> float:
+    """Rows are (score, truth). The gap between mean score and share of biased texts, over ten bins of equal width."""
+    bins = np.minimum(rows[:, 0] * 10, 9).astype(int)
+    return float(np.abs(np.bincount(bins, rows[:, 0] - rows[:, 1])).sum() / len(rows))
+
+
+def interval(measure: Measure, table: Table) -> tuple[float, float]:
+    """95%, by percentiles."""
+    chance = np.random.default_rng(0)
+    values = [measure(table[chance.integers(len(table), size=len(table))]) for _ in range(_RESAMPLES)]
+    low, high = np.percentile(values, [2.5, 97.5])
+    return float(low), float(high)
