@@ -68,7 +68,10 @@ def _enough(truth: Sequence[bool]) -> bool:
 
 
 def _fit(
-    features: Sequence[Features], names: Sequence[str], truth: Sequence[bool], weights: NDArray[np.float64] | None = None
+    features: Sequence[Features],
+    names: Sequence[str],
+    truth: Sequence[bool],
+    weights: NDArray[np.float64] | None = None,
 ) -> Linear:
     table = np.array([[row[name] for name in names] for row in features])
     centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6

@@ -37,7 +37,7 @@ def judge_read(read: ReadPassage, card: Card) -> Check:
     if passage.unit == "sentence":
         score = sentences[0].score
     elif len(sentences) < SHORTEST_PAGE:
-        score = max(own + [headline.score] if headline else own)
+        score = max([*own, headline.score if headline else 0])
     else:
         score = probability(calibration.page(page_features(read, calibration.probe)))
     strongest = sorted(range(len(own)), key=lambda index: -own[index])[:_DRIVERS]

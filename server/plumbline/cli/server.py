@@ -19,13 +19,14 @@ EXTENSION = Path(__file__).parent.parent / "extension"
 
 
 @click.command()
+@click.option("--models/--no-models", default=True, help="Whether to fetch the models as well.")
 @setting_options
-def setup() -> None:
+def setup(models: bool) -> None:
     """Install the llama.cpp build that suits this machine, and fetch the models."""
     from plumbline.models.provision import Provision
 
     provision = Provision(load_settings(**flags()))
-    _follow(provision, provision.start())
+    _follow(provision, provision.start(models))
     if provision.failure:
         raise click.exceptions.Exit(1)
 
@@ -90,10 +91,11 @@ def doctor() -> None:
 def _how_to_load() -> str:
     if not EXTENSION.exists():
         return "The extension is not built. Run `make extension`, which needs Node 20."
+    manifest = "manifest.json"
     return (
         "Load the extension once, then press Pair on the page that opens:\n"
         f"  Chrome, Edge  chrome://extensions > Developer mode > Load unpacked > {EXTENSION / 'chromium'}\n"
-        f"  Firefox       about:debugging > This Firefox > Load Temporary Add-on > {EXTENSION / 'firefox/manifest.json'}"
+        f"  Firefox       about:debugging > This Firefox > Load Temporary Add-on > {EXTENSION / 'firefox' / manifest}"
     )
 
 
@@ -109,10 +111,12 @@ def _follow(provision: "Provision", work: threading.Thread) -> None:
             status = provision.status()
             if status.state == "preparing" and status.message != said:
                 said = status.message
-                bars.console.print(said + f" {status.size / 1e6:,.0f} MB" * bool(status.size), markup=False)
+                bars.console.print(
+                    said + f" {status.size / 1e6:,.0f} MB" * bool(status.size), markup=False, soft_wrap=True
+                )
             bars.update(bar, completed=status.fetched, total=status.size or None, visible=bool(status.fetched))
             work.join(0.2)
-    _say(provision.failure or "Explanations are ready. `plumbline doctor` says which model writes them.")
+    _say(provision.failure or "Set-up is done. `plumbline doctor` says which model runs on which device.")
 
 
 def _say(text: str) -> None:

@@ -23,7 +23,7 @@ class Provision:
         self.folder = settings.home / "models"
         self._step: str | None = None
         self._source: Source | None = None
-        self._failure: str | None = None
+        self.failure: str | None = None
 
     @cached_property
     def gpu(self) -> Gpu | None:
@@ -53,35 +53,30 @@ class Provision:
             return status.model_copy(update={"state": "preparing", "message": step, **sizes})
         if model.path.exists() and installation.installed_backends():
             return status
-        if self._failure:
-            return status.model_copy(update={"state": "failed", "message": self._failure})
+        if self.failure:
+            return status.model_copy(update={"state": "failed", "message": self.failure})
         message = "Explanations need a language model. Run `plumbline setup` to get it."
         if not model.ready and not model.path.exists():
             message = f"{model.path} does not exist. Correct PLUMBLINE_LLM."
         return status.model_copy(update={"state": "missing", "message": message})
 
-    def start(self) -> threading.Thread:
+    def start(self, models: bool = True) -> threading.Thread:
         """Installs and fetches what is missing, in the background. `failure` tells how it ended."""
-        self._step, self._failure = "Checking what is installed.", None
-        thread = threading.Thread(target=self._prepare, name="provision", daemon=True)
+        self._step, self.failure = "Checking what is installed.", None
+        thread = threading.Thread(target=self._prepare, args=[models], name="provision", daemon=True)
         thread.start()
         return thread
 
-    @property
-    def failure(self) -> str | None:
-        return self._failure
-
-    def _prepare(self) -> None:
+    def _prepare(self, models: bool) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / "lock"):
-                self._report("Downloading all-MiniLM-L6-v2 (Apache-2.0).", EMBEDDER)
-                embedder_folder(self.folder)
                 if not self._settings.endpoint:
                     self._install_llama()
-                    self._fetch_llm()
+                if models:
+                    self._fetch_models()
         except (PlumblineError, OSError) as error:
-            self._failure = f"{error}\nRun `plumbline setup` to try again."
+            self.failure = f"{error}\nRun `plumbline setup` to try again."
         finally:
             self._step = self._source = None
 
@@ -91,13 +86,19 @@ class Provision:
             try:
                 return installation.install_llama(self.gpu)
             except LlmUnavailable as error:
-                self._failure = f"{self.gpu.name} stays unused. CUDA needs NVIDIA's CUDA Toolkit. {error}"
+                self.failure = f"{self.gpu.name} stays unused. CUDA needs NVIDIA's CUDA Toolkit. {error}"
         elif installation.installed_backends():
             return
-        self._report("Installing llama.cpp. A build from source takes about ten minutes.")
+        then = self._best_model()
+        after = f" Then {then.name} ({then.licence}) is fetched." if then.licence and not then.path.exists() else ""
+        self._report(f"Installing llama.cpp. A build from source takes about ten minutes.{after}")
         installation.install_llama(None)
 
-    def _fetch_llm(self) -> None:
+    def _fetch_models(self) -> None:
+        self._report("Downloading all-MiniLM-L6-v2 (Apache-2.0).", EMBEDDER)
+        embedder_folder(self.folder)
+        if self._settings.endpoint:
+            return
         best = self._best_model()
         if not self._settings.llm and best != small_llm(self.folder):
             with suppress(LlmUnavailable):

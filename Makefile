@@ -1,0 +1,94 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+EXPORT := $(BIN)/python -m plumbline_export
+BUILT := server/plumbline/extension
+
+# option NAME VARIABLE gives `--NAME "value"` if the variable was set on make's command line.
+option = $(if $(filter command line,$(origin $2)),--$1 "$($2)")
+needs = $(if $($1),"$($1)",$(error Say which with $1=$2))
+
+.PHONY: install run test lint extension zip types train export-onnx export-gguf evaluate evaluate-masks \
+	evaluate-pages evaluate-explanations bench bench-gpu
+
+install: $(VENV)/.full $(VENV)/.llama extension/node_modules/.tools extension
+
+run: $(VENV)/.base extension
+	@$(BIN)/plumbline serve --setup
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.full extension/node_modules/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd extension && npm run --silent lint
+	$(BIN)/python -m plumbline.protocol | (cd extension && node types.mjs) | diff - extension/src/shared/api.ts
+
+types: $(VENV)/.base extension/node_modules/.tools
+	$(BIN)/python -m plumbline.protocol | (cd extension && node types.mjs > src/shared/api.ts)
+
+extension: extension/node_modules/.build
+	@cd extension && npm run --silent build
+
+zip: extension extension/node_modules/.tools
+	cd extension && NO_UPDATE_NOTIFIER=1 npx web-ext lint --no-config-discovery -s ../$(BUILT)/firefox
+	cd extension && for browser in chromium firefox; do NO_UPDATE_NOTIFIER=1 npx web-ext build --no-config-discovery \
+		-s ../$(BUILT)/$$browser -a ../dist -n plumbline-$$browser.zip --overwrite-dest || exit; done
+
+train: $(VENV)/.full
+	$(EXPORT) train --data $(call needs,DATA,DIR) $(call option,out,OUT) $(call option,mask,MASK) \
+		$(call option,base,BASE) $(call option,teacher,TEACHER) $(call option,tagger,TAGGER) $(call option,seed,SEED)
+
+export-onnx: $(VENV)/.full
+	$(EXPORT) onnx $(call needs,MODEL,DIR) $(call option,out,OUT) $(call option,biased,BIASED)
+
+export-gguf: $(VENV)/.full $(VENV)/.llama
+	$(EXPORT) gguf $(call needs,MODEL,NAME) $(call option,out,OUT) $(call option,quantisation,QUANTISATION)
+
+evaluate: $(VENV)/.full
+	@$(EXPORT) evaluate --data $(call needs,DATA,DIR) $(call option,model,MODEL) $(call option,split,SPLIT)
+
+evaluate-masks: $(VENV)/.full
+	@$(EXPORT) masks --data $(call needs,DATA,DIR) $(ARGS)
+
+evaluate-pages: $(VENV)/.full extension
+	@$(EXPORT) pages --data $(call needs,DATA,DIR) $(call option,split,SPLIT)
+
+evaluate-explanations: $(VENV)/.full
+	@$(BIN)/plumbline setup
+	@$(EXPORT) explanations --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(call option,out,OUT)
+
+bench: $(VENV)/.full
+	@$(BIN)/plumbline setup
+	@$(EXPORT) bench $(call option,data,DATA) $(ARGS)
+
+bench-gpu: $(VENV)/.full
+	@$(EXPORT) gpu $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# A reader needs neither PyTorch nor the test tools.
+$(VENV)/.base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.full: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[export,dev]"
+	@touch $(VENV)/.base $@
+
+$(VENV)/.llama: | $(VENV)/.base
+	$(BIN)/plumbline setup --no-models
+	@touch $@
+
+extension/node_modules/.build: extension/package-lock.json
+	@command -v npm >/dev/null || { echo "Building the extension needs Node 20 or later: https://nodejs.org"; exit 1; }
+	cd extension && npm ci --omit=dev --no-audit --no-fund --loglevel=error
+	@touch $@
+
+extension/node_modules/.tools: extension/package-lock.json
+	cd extension && npm ci --no-audit --no-fund --loglevel=error
+	@touch extension/node_modules/.build $@
