@@ -15,6 +15,7 @@ from plumbline.text.masks import MaskKind
 from plumbline_export.datasets import Corpus, Split
 
 _data = click.option("--data", type=Path, required=True, metavar="DIR", help="The folder of labelled tables.")
+_split = click.option("--split", type=click.Choice(["validation", "test"]), default="test")
 _tagger = click.option("--tagger", default="dslim/bert-base-NER", help="The NER model for entity masks.")
 
 
@@ -77,7 +78,7 @@ def gguf(model: str, out: Path | None, quantisation: str) -> None:
 @main.command()
 @_data
 @click.option("--model", type=Path, help="An exported model. Default: the shipped one.")
-@click.option("--split", type=click.Choice(["validation", "test"]), default="test")
+@_split
 def evaluate(data: Path, model: Path | None, split: Split) -> None:
     """Measure the verdicts."""
     from plumbline_export import evaluation
@@ -104,6 +105,19 @@ def masks(data: Path, tagger: str, base: str, train_rows: int, test_rows: int, o
     from plumbline_export.mask_study import Study, as_tables, run_study
 
     click.echo(as_tables(run_study(Corpus(data), Study(base, tagger, train_rows, test_rows), out)))
+
+
+@main.command()
+@_data
+@_split
+def pages(data: Path, split: Split) -> None:
+    """Measure the extension on saved real pages, in Chromium."""
+    from plumbline_export import real_pages
+
+    saved = [page for page in Corpus(data).read("pages", real_pages.SavedPage) if page.split == split]
+    if not saved:
+        raise click.ClickException(f"{data} has no table named pages with {split} rows.")
+    click.echo(real_pages.as_table(real_pages.visit_all(saved)))
 
 
 if __name__ == "__main__":

@@ -161,4 +161,4 @@ def _weights(rows: Sequence[Judged]) -> NDArray[np.float64]:
     """Each data set counts the same."""
     names = [row.dataset for row in rows]
     weights = np.array([1 / names.count(name) for name in names])
-    return weights / float(weights.mean())
+    return np.asarray(weights / weights.mean())

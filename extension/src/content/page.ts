@@ -93,9 +93,10 @@ export class Page {
     this.work.abort();
     this.work = new AbortController();
     const { signal } = this.work;
+    let request: Request | undefined;
     try {
       const article = await findArticle(signal);
-      const request: Request = { text: article.body.text, title: article.headline?.text, unit: "article" };
+      request = { text: article.body.text, title: article.headline?.text, unit: "article" };
       const known = this.state.phase === "judged" && JSON.stringify(this.state.request) === JSON.stringify(request);
       const check = known && this.state.phase === "judged" ? this.state.check : await call("check", request, signal);
       if (this.article && !article.body.text.startsWith(this.article.body.text.slice(0, 200))) this.overlay.close();
@@ -105,7 +106,7 @@ export class Page {
         this.pointer.listen((root.ownerDocument ?? (root as Document)).defaultView ?? window);
     } catch (error) {
       this.article = null;
-      this.state = { phase: "failed", problem: problemOf(error) };
+      this.state = { phase: "failed", problem: problemOf(error), request };
     }
     if (this.state.phase === "judged" || this.state.problem.code === "no_article") this.watcher.watch(this.article);
     await this.repaint();

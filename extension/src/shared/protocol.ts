@@ -32,7 +32,7 @@ export interface Problem {
 export type PageState =
   | { phase: "idle" }
   | { phase: "working" }
-  | { phase: "failed"; problem: Problem }
+  | { phase: "failed"; problem: Problem; request?: Request }
   | { phase: "judged"; url: string; request: Request; check: Check; hidden: boolean; threshold: number };
 export type JudgedPage = Extract<PageState, { phase: "judged" }>;
 

@@ -4,7 +4,7 @@ import errno
 import logging
 from typing import Any
 
-from waitress import create_server
+from waitress.server import create_server
 
 from plumbline.access import Keyring
 from plumbline.bias.analyst import Analyst

@@ -21,7 +21,9 @@ from plumbline.models.llm.prompt import Prompt
 def main(path: str, gpu_memory: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Verdicts go first when the cores are scarce. Threads inherit this, so it precedes llama.cpp's.
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    # By default OpenMP spins for milliseconds at each barrier, which on a busy machine slows decoding tenfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[jobs], daemon=True).start()
 

@@ -1,0 +1,1 @@
+"""Running the product as its users do, for measurements and tests."""
