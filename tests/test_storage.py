@@ -34,7 +34,9 @@ def test_a_later_correction_replaces_the_earlier(home):
     assert Correction.model_validate_json(Corrections(home).as_json_lines()).label == "neutral"
 
 
-@pytest.mark.parametrize(("content", "message"), [(KEYS.replace('"format": 1', '"format": 2'), "newer"), ("{", "damaged")])
+@pytest.mark.parametrize(
+    ("content", "message"), [(KEYS.replace('"format": 1', '"format": 2'), "newer"), ("{", "damaged")]
+)
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(tmp_path, content, message):
     (tmp_path / "keys.json").write_text(content)
     with pytest.raises(StorageFailed, match=message):

@@ -1,6 +1,8 @@
 """Invented news for the tests."""
 
-BIASED = "The arrogant senator rammed through his reckless, disastrous scheme with utter contempt for ordinary families."
+BIASED = (
+    "The arrogant senator rammed through his reckless, disastrous scheme with utter contempt for ordinary families."
+)
 NEUTRAL = "The committee met on Tuesday and approved the budget by a vote of 7 to 4."
 FACTS = [
     "The Eastmere city council voted 7 to 4 on Tuesday to introduce a toll on the harbour bridge.",

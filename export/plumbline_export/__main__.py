@@ -120,5 +120,42 @@ def pages(data: Path, split: Split) -> None:
     click.echo(real_pages.as_table(real_pages.visit_all(saved)))
 
 
+@main.command()
+@_data
+@_split
+@click.option("--sentences", default=60)
+@click.option("--articles", default=20)
+@click.option("--out", type=Path, default=Path("runs/explanations.jsonl"), help="Where the outputs go, to be read.")
+def explanations(data: Path, split: Split, sentences: int, articles: int, out: Path) -> None:
+    """Measure how grounded the explanations of the LLM in use are."""
+    from plumbline_export import groundedness
+
+    rows = groundedness.choose_rows(Corpus(data), split, sentences, articles)
+    click.echo(groundedness.measure(rows, out))
+
+
+@main.command()
+@click.option("--data", type=Path, metavar="DIR", help="Take the texts from these tables. Default: generated ones.")
+@click.option("--only", multiple=True, type=click.Choice(["page", "start", "batch", "explain"]))
+@click.option("--rows", default=50_000, help="Sentences in the batch.")
+def bench(data: Path | None, only: tuple[str, ...], rows: int) -> None:
+    """Time Plumbline beside its alternatives."""
+    from plumbline_export.bench.run import run
+
+    for line in run(data, only, rows):
+        click.echo(line)
+
+
+@main.command()
+@click.option("--layers", default=32, help="Layers of the generated model.")
+@click.option("--allow-cpu", is_flag=True, help="Go on without a GPU.")
+def gpu(layers: int, allow_cpu: bool) -> None:
+    """Check and time the GPU path. It needs no network."""
+    from plumbline_export.bench.gpu import check_gpu
+
+    for line in check_gpu(layers, allow_cpu):
+        click.echo(line)
+
+
 if __name__ == "__main__":
     main()

@@ -79,7 +79,10 @@ def test_a_line_that_invents_faults_or_contradicts_never_reaches_the_reader(make
     assert check.explanation.overall == "The sentence leans by its wording."
 
 
-@given(st.lists(st.sampled_from([*"reckless Paris 7 the scheme Tone: \" “ ” ' . , \n".split(" "), " ", " "])).map("".join), st.booleans())
+@given(
+    st.lists(st.sampled_from([*["reckless", "Paris", "7", "the", "scheme", "Tone:", '"', "“", "”", "'", ".", ",", "\n"], " ", " "])).map("".join),
+    st.booleans(),
+)
 def test_whatever_the_llm_writes_the_explanation_is_whole_and_grounded(plumbline, line, done):
     passage = Passage.of(Request(text=BIASED))
     descriptor = Descriptor(passage, plumbline.check(BIASED), passage.sentences, [])

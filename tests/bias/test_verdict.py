@@ -52,12 +52,15 @@ def test_who_is_named_changes_no_score(plumbline, form):
 
 
 def test_typography_changes_no_score(plumbline):
-    plain = "The mayor's so-called \"reform\" is a reckless giveaway."
+    plain = 'The mayor\'s so-called "reform" is a reckless giveaway.'
     typeset = "The\xa0mayor’s so-called “reform” is a reck\xadless giveaway."
     assert plumbline.check(plain).score == plumbline.check(typeset).score
 
 
-@given(st.lists(st.sampled_from([*FACTS, *RANTS, "🌉👩‍👩‍👧 It rained all day long."]), min_size=2, max_size=6), st.sampled_from([" ", "\r\n\r\n"]))
+@given(
+    st.lists(st.sampled_from([*FACTS, *RANTS, "🌉👩‍👩‍👧 It rained all day long."]), min_size=2, max_size=6),
+    st.sampled_from([" ", "\r\n\r\n"]),
+)
 def test_offsets_count_code_points_in_the_text_as_given(plumbline, sentences, gap):
     text = "  " + gap.join(sentences)
     for sentence in plumbline.check(text).sentences:
@@ -72,7 +75,12 @@ def test_a_row_scores_the_same_alone_and_in_a_batch(plumbline):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("", "too short"), ("Wow, 12!", "too short"), ("Le gouvernement a présenté son budget.", "English"), ("予算案を承認した。", "English")],
+    [
+        ("", "too short"),
+        ("Wow, 12!", "too short"),
+        ("Le gouvernement a présenté son budget.", "English"),
+        ("予算案を承認した。", "English"),
+    ],
 )
 def test_a_guess_is_refused(plumbline, text, reason):
     with pytest.raises(Unjudgeable, match=reason):

@@ -12,7 +12,9 @@ def test_highlights_land_across_links_emphasis_emoji_and_repeats(browser, site):
     assert "The arrogant council rammed 🔥 through this disastrous cash grab" in state["request"]["text"]
     assert page.locator("#mixed").evaluate("(p) => p.textContent.replace(/\\s+/g, ' ')") in painted(page)
     assert "disastrous" in painted(page, ["word"])
-    homes = page.evaluate("[...CSS.highlights.values()].flatMap((h) => [...h]).map((r) => r.startContainer.parentNode.id)")
+    homes = page.evaluate(
+        "[...CSS.highlights.values()].flatMap((h) => [...h]).map((r) => r.startContainer.parentNode.id)"
+    )
     assert {"first", "second"} <= set(homes)
 
 

@@ -60,7 +60,7 @@ def test_hovering_shows_the_verdict_and_clicking_explains_it(page):
 def test_the_keyboard_steps_through_the_flagged_sentences_and_hides_them(browser, page):
     for command, place in [("next", "1 of"), ("next", "2 of"), ("previous", "1 of")]:
         browser.shortcut(command)
-        expect(card(page).locator("footer")).to_contain_text(place)
+        expect(card(page).locator(".stepper")).to_contain_text(place)
     browser.shortcut("toggle")
     eventually(lambda: not painted(page))
     browser.shortcut("toggle")

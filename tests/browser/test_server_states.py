@@ -81,7 +81,9 @@ def test_closing_the_card_cancels_and_a_restart_in_mid_stream_can_be_retried(new
 
 
 def test_a_rewrite_is_shown_as_a_diff(new_browser, start_server, site):
-    with endpoint(lambda opening: f"{opening} The council passed this cash levy on working families.") as llm:
+    with endpoint(
+        lambda opening: f"{opening} The council passed this cash grab, which affects working families."
+    ) as llm:
         new_browser.pair(start_server("--llm", llm.url).port)
         shown = check_a_sentence(new_browser, site)
         shown.get_by_role("button", name="Say it neutrally").click()
@@ -133,7 +135,10 @@ def test_a_web_page_can_neither_call_the_api_nor_pair_nor_frame_the_approval(bro
 
 def test_the_options_take_only_an_address_on_this_machine(new_browser):
     options = new_browser.open(f"{new_browser.origin}/options.html")
-    for address, reply in [("http://news.test:8737", "must be on this machine"), (f"localhost:{free_port()}", "Saved.")]:
+    for address, reply in [
+        ("http://news.test:8737", "must be on this machine"),
+        (f"localhost:{free_port()}", "Saved."),
+    ]:
         options.get_by_label("Server address").fill(address)
         options.get_by_role("button", name="Save").click()
         expect(options.get_by_text(reply)).to_be_visible()

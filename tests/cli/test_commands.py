@@ -41,7 +41,12 @@ def test_the_plain_output_names_the_loaded_words_and_passes_on_no_escape_code():
 
 
 def test_a_batch_gives_a_line_per_row_in_order(tmp_path):
-    rows = [{"text": BIASED, "date": "whenever"}, {"title": "x"}, {"text": "No"}, {"text": NEUTRAL + "\ud83d", "unit": "Sentence"}]
+    rows = [
+        {"text": BIASED, "date": "whenever"},
+        {"title": "x"},
+        {"text": "No"},
+        {"text": NEUTRAL + "\ud83d", "unit": "Sentence"},
+    ]
     (tmp_path / "rows.jsonl").write_text("\n".join([*map(json.dumps, rows), "{broken"]))
     results = [json.loads(line) for line in run("check", "--batch", tmp_path / "rows.jsonl").stdout.splitlines()]
     assert [result.get("label") for result in results] == ["biased", None, None, "neutral", None]
@@ -85,7 +90,9 @@ def test_doctor_names_models_and_devices(server):
 
 
 def test_the_audit_on_a_hand_computed_case(tmp_path):
-    (tmp_path / "rows.csv").write_text("text,label\nBarack Obama lied,Fake\nBarack Obama spoke,fake\nprices rose sharply,real")
+    (tmp_path / "rows.csv").write_text(
+        "text,label\nBarack Obama lied,Fake\nBarack Obama spoke,fake\nprices rose sharply,real"
+    )
     phrases = json.loads(run("audit", tmp_path / "rows.csv", "--json", "--top", 1).stdout)["phrases"]
     # Six bigrams, four of them fake; "barack obama" is two of those and is never real.
     lmi = round(2 / 6 * math.log(1 / (4 / 6)) * 1e6, 1)

@@ -30,5 +30,7 @@ def test_names_are_swapped_both_ways_at_once():
 
 
 def test_a_highlight_that_is_one_letter_off_is_not_in_place():
-    assert in_place(["One two.", "Say “hi” now.", "Three."], ["Title", "One two.", "Say ", "“hi”", " now.", "hree."]) == 2
+    assert (
+        in_place(["One two.", "Say “hi” now.", "Three."], ["Title", "One two.", "Say ", "“hi”", " now.", "hree."]) == 2
+    )
     assert shingle_f1("a b c d e", "a b c d x") == 0.5

@@ -44,7 +44,9 @@ def data(tmp_path, rows):
         sheet = csv.writer(file, delimiter=";")
         sheet.writerow(["Text", "Label", "Split"])
         splits = ["train", "train", "validation", "test"]
-        sheet.writerows([text, "Biased" if biased else "Non-biased", splits[n % 4]] for n, (text, biased) in enumerate(rows))
+        sheet.writerows(
+            [text, "Biased" if biased else "Non-biased", splits[n % 4]] for n, (text, biased) in enumerate(rows)
+        )
     return tmp_path / "data"
 
 
@@ -54,12 +56,16 @@ def test_from_a_csv_to_a_served_and_measured_model(data, tmp_path):
     with Plumbline() as plumbline:
         checks = [plumbline.check(text) for text in (BIASED, NEUTRAL)]
     assert [(check.model, check.label) for check in checks] == [("my model", "biased"), ("my model", "neutral")]
-    assert "| mine sentences, macro-F1 | 1.000 |" in run(main, "evaluate", "--data", data, "--model", tmp_path / "my export")
+    assert "| mine sentences, macro-F1 | 1.000 |" in run(
+        main, "evaluate", "--data", data, "--model", tmp_path / "my export"
+    )
     assert "my model" not in run(plumbline_main, "models", "reset") + run(plumbline_main, "models", "list")
 
 
 def test_a_model_trained_with_a_mask_serves_with_it(data, tmp_path, monkeypatch):
-    (data / "officeholders.csv").write_text("name,office,start\nBarack Obama,Senator,2005-01-03\nBarack Obama,President,2009-01-20")
+    (data / "officeholders.csv").write_text(
+        "name,office,start\nBarack Obama,Senator,2005-01-03\nBarack Obama,President,2009-01-20"
+    )
     BertModel(BertConfig(**TINY)).save_pretrained(tmp_path / "base")
     AutoTokenizer.from_pretrained(SMALL).save_pretrained(tmp_path / "base")
     run(main, "train", "--data", data, "--base", tmp_path / "base", "--mask", "office+tags", "--out", tmp_path / "m")
@@ -74,9 +80,13 @@ def classifier(folder, rows, family, labels):
     torch.manual_seed(0)
     tokenizer = AutoTokenizer.from_pretrained({"bert": SMALL, "roberta": "FacebookAI/roberta-base"}[family])
     config = {"bert": BertConfig, "roberta": RobertaConfig}[family]
-    model = AutoModelForSequenceClassification.from_config(config(vocab_size=len(tokenizer), id2label=dict(enumerate(labels)), **TINY))
+    model = AutoModelForSequenceClassification.from_config(
+        config(vocab_size=len(tokenizer), id2label=dict(enumerate(labels)), **TINY)
+    )
     inputs = tokenizer([text for text, _ in rows[:64]], padding=True, return_tensors="pt")
-    targets = torch.tensor([labels.index("Biased") if biased else 1 - labels.index("Biased") for _, biased in rows[:64]])
+    targets = torch.tensor(
+        [labels.index("Biased") if biased else 1 - labels.index("Biased") for _, biased in rows[:64]]
+    )
     optimiser = torch.optim.Adam(model.parameters(), 3e-3)
     for _ in range(25):
         model(**inputs, labels=targets).loss.backward()
@@ -97,7 +107,10 @@ def test_another_classifier_is_exported_in_its_own_label_order(tmp_path, rows, f
 
 
 def test_an_export_that_disagrees_with_pytorch_is_not_written(tmp_path, rows, monkeypatch):
-    source, export_graph = classifier(tmp_path / "theirs", rows, "bert", ["Neutral", "Biased"]), onnx_export.export_graph
+    source, export_graph = (
+        classifier(tmp_path / "theirs", rows, "bert", ["Neutral", "Biased"]),
+        onnx_export.export_graph,
+    )
 
     def spoilt(model, *arguments):
         model.classifier.weight.data *= -1

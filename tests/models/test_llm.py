@@ -25,7 +25,11 @@ def explain(analyst, text=BIASED):
 
 
 def workers():
-    return {child for child in psutil.Process().children() if child.status() != "zombie" and "plumbline.models.llm.worker" in child.cmdline()}
+    return {
+        child
+        for child in psutil.Process().children()
+        if child.status() != "zombie" and "plumbline.models.llm.worker" in child.cmdline()
+    }
 
 
 def writing(events):
@@ -43,12 +47,13 @@ def test_the_same_request_gives_the_same_output_whatever_came_before(make_analys
     assert explain(used) == explain(fresh)
 
 
-def test_rows_explained_together_read_as_they_do_alone(make_analyst):
-    texts = [RANTS[0], FACTS[0], RANTS[2]]
-    together = make_analyst().check_rows([{"text": text} for text in [*texts, "No"]], explain=True)
-    alone = make_analyst()
-    assert [check.explanation for check in together[:3]] == [explain(alone, text) for text in texts]
-    assert together[3].code == "unjudgeable"
+def test_rows_explained_together_each_get_their_own_lines_and_sway_no_later_request(make_analyst):
+    analyst, rows = make_analyst(), [{"text": text} for text in (RANTS[0], "No", RANTS[3])]
+    first, refused, last = analyst.check_rows(rows, explain=True)
+    assert [first, refused, last] == make_analyst().check_rows(rows, explain=True)
+    assert refused.code == "unjudgeable"
+    assert ["agenda" in str(check.explanation.aspects) for check in (first, last)] == [False, True]
+    assert explain(analyst, RANTS[0]) == explain(make_analyst(), RANTS[0])
 
 
 def test_a_repeated_request_is_answered_from_memory(make_analyst):
@@ -92,7 +97,9 @@ def test_a_gpu_that_runs_out_of_memory_gives_way_to_the_cpu(make_analyst, monkey
         return LocalModel(path, None)
 
     monkeypatch.setattr(service, "find_gpu", lambda: Gpu("CUDA", "Card", 8 << 30, 8 << 30))
-    monkeypatch.setattr(service, "LocalModel", type("Loader", (LocalModel,), {"__new__": lambda _, *given: load(*given)}))
+    monkeypatch.setattr(
+        service, "LocalModel", type("Loader", (LocalModel,), {"__new__": lambda _, *given: load(*given)})
+    )
     analyst = make_analyst()
     assert explain(analyst).overall
     assert "ran out of memory" in analyst.llm.status().advice

@@ -42,7 +42,11 @@ def test_each_input_of_the_paper(offices, kind, shown):
 
 
 def test_the_office_is_the_one_held_at_the_texts_date(offices):
-    assert [offices.office("Ada Stone", date(year, 6, 1)) for year in (1999, 2005, 2012)] == [None, "Senator", "President"]
+    assert [offices.office("Ada Stone", date(year, 6, 1)) for year in (1999, 2005, 2012)] == [
+        None,
+        "Senator",
+        "President",
+    ]
 
 
 def test_wikidata_gives_the_position_held_or_else_the_occupation(tmp_path):

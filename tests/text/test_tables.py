@@ -34,7 +34,11 @@ def test_a_workbook_and_gzipped_json_lines(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("a.csv", b"sentence,label\nx,y", 'No column is named "text"'), ("a.xlsx", b"no", "workbook"), ("a.gz", b"no", "Cannot")],
+    [
+        ("a.csv", b"sentence,label\nx,y", 'No column is named "text"'),
+        ("a.xlsx", b"no", "workbook"),
+        ("a.gz", b"no", "Cannot"),
+    ],
 )
 def test_an_unreadable_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -60,7 +60,13 @@ def test_the_tokens_are_readable_by_their_owner_alone(server):
 
 @pytest.mark.parametrize(
     ("body", "status"),
-    [(b"{", 400), (b"[]", 400), (b'{"text": null}', 400), (b'{"text": "Hi"}', 422), (b'{"text": "%s"}' % (b"a" * 1_000_001), 413)],
+    [
+        (b"{", 400),
+        (b"[]", 400),
+        (b'{"text": null}', 400),
+        (b'{"text": "Hi"}', 422),
+        (b'{"text": "%s"}' % (b"a" * 1_000_001), 413),
+    ],
     ids=["broken", "list", "null", "short", "long"],
 )
 @pytest.mark.parametrize("path", ["check", "explain"])

@@ -34,7 +34,7 @@ const handlers: { [Name in CallName]: Handler<Name> } = {
     return prefer({ key: null }).then(nothing);
   },
   extract: async (outline) => keptBlocks(outline),
-  analyze: (tabId) => analyze(tabId).then(nothing),
+  analyze: (tabId) => analyze(tabId, false).then(nothing),
 };
 
 export function relay(port: chrome.runtime.Port): void {

@@ -12,12 +12,12 @@ const NOT_ALLOWED: Problem = {
   message: "Plumbline reads a page only when you ask. Press its toolbar button to analyze this one.",
 };
 
-export async function analyze(tabId: number): Promise<void> {
-  await tell(tabId, { type: "analyze", threshold: (await preferences()).threshold });
+export async function analyze(tabId: number, granted = true): Promise<void> {
+  await tell(tabId, { type: "analyze", threshold: (await preferences()).threshold }, granted);
 }
 
-/** Puts the content script in the tab first, if it is not there. */
-export async function tell(tabId: number, message: ToPage): Promise<void> {
+/** Puts the content script in the tab first, if it is not there. `granted`: the user's action gave access to it. */
+export async function tell(tabId: number, message: ToPage, granted = true): Promise<void> {
   const send = () => chrome.tabs.sendMessage(tabId, message, { frameId: 0 });
   try {
     if (!(await send().catch(() => null))) {
@@ -26,8 +26,7 @@ export async function tell(tabId: number, message: ToPage): Promise<void> {
     }
     await forget(tabId);
   } catch {
-    // A tab's address is known only once the user has pressed one of our controls in it.
-    const problem = (await chrome.tabs.get(tabId)).url ? CANNOT_RUN : NOT_ALLOWED;
+    const problem = granted ? CANNOT_RUN : NOT_ALLOWED;
     await chrome.storage.session.set({ [noticeKey(tabId)]: problem });
     showOnToolbar(tabId, { phase: "failed", problem });
   }

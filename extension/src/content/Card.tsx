@@ -36,14 +36,14 @@ export function Card({ subject, close, pin, step }: Props): JSX.Element {
   const problem = subject.problem ?? stream.problem;
   return (
     <>
-      <header class="row">
+      <div class="row">
         <div role="status" class="grow">
           {verdict ? <VerdictLine verdict={verdict} note={note(sentence, check)} /> : <b>Plumbline</b>}
         </div>
         <button type="button" class="icon" aria-label="Close" onClick={close}>
           ×
         </button>
-      </header>
+      </div>
       {sentence && (
         <blockquote>
           <MarkedText sentence={sentence} />
@@ -63,7 +63,7 @@ export function Card({ subject, close, pin, step }: Props): JSX.Element {
       {explanation && check && <Context check={check} explanation={explanation} />}
       {subject.pinned && sentence && <SentenceActions sentence={sentence} />}
       {subject.pinned && subject.position && (
-        <footer class="row">
+        <div class="row stepper">
           <button type="button" class="icon" aria-label="Previous flagged sentence" onClick={() => step(-1)}>
             ‹
           </button>
@@ -71,7 +71,7 @@ export function Card({ subject, close, pin, step }: Props): JSX.Element {
           <button type="button" class="icon" aria-label="Next flagged sentence" onClick={() => step(1)}>
             ›
           </button>
-        </footer>
+        </div>
       )}
     </>
   );

@@ -33,7 +33,9 @@ export function refine(blocks: Block[], kept: Set<number>): Block[] {
     !path.some(furniture);
   const [usual] = [...weigh(chosen.filter(clean), (block) => [styleOf(block)])].sort((a, b) => b[1] - a[1])[0] ?? [];
   const body = (block: Block) => styleOf(block) === usual;
-  const dropped = (block: Block) => body(block) && SENTENCE_END.test(block.text) && /\./.test(usual ?? "");
+  // Bare tags say too little: the comments may be "div div p" as well.
+  const distinctive = /\.|article|main/.test(usual ?? "");
+  const dropped = (block: Block) => body(block) && SENTENCE_END.test(block.text) && distinctive;
   const article = blocks.filter((block, index) => (kept.has(index) || dropped(block)) && clean(block));
   // Bylines, summaries and tags gather before the first paragraph and after the last, outside the text's container.
   const containers = new Set(article.filter(body).map(({ path }) => path.at(-2)));

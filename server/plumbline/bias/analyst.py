@@ -63,6 +63,8 @@ class Analyst:
             encoder=encoder.card.name,
             encoder_device=encoder.device,
             llm=self.llm.status(),
+            tokens_written=self.llm.tokens_written,
+            seconds_writing=self.llm.seconds_writing,
             fingerprint=self.settings.fingerprint,
         )
 

@@ -102,6 +102,9 @@ class Status(Result, frozen=True):
     encoder_device: str
     methods: list[Method] = list(get_args(Method))
     llm: LlmStatus
+    # Since the process started.
+    tokens_written: int
+    seconds_writing: float
     # The settings that shape an explanation, by which a client tells whether this server does what it was asked.
     fingerprint: dict[str, str]
 

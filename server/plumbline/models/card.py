@@ -24,7 +24,7 @@ class Linear(BaseModel, frozen=True):
 class Calibration(BaseModel, frozen=True):
     """The defaults serve a model that was fitted on no validation data: its own logit decides a sentence."""
 
-    alone: Linear = Linear(weights={"wording": 1})
+    alone: Linear = Linear(weights={"own_wording": 1})
     # In an article a sentence is flagged for its wording or for its slant, whichever is stronger.
     wording_in_context: Linear = Linear(weights={"own_wording": 1})
     slant_in_context: Linear | None = None

@@ -1,6 +1,7 @@
 """The LLM as features use it: loaded on demand, shared in turns, remembered, and unloaded when idle."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
@@ -17,7 +18,7 @@ from plumbline.models.llm.turns import Turns
 from plumbline.models.provision import Provision
 from plumbline.settings import Settings
 
-_REMEMBERED = 512  # prompts
+_REMEMBERED = 512  # requests
 HEARTBEAT = 0.25  # seconds
 # For each prompt, the text of each branch.
 Lines = list[list[str]]
@@ -40,10 +41,12 @@ class Llm:
         self._name = settings.llm_model if settings.endpoint else None
         self._loading = False
         self._gpu_failed = False
-        self._memory: OrderedDict[Prompt, list[str]] = OrderedDict()
+        self._memory: OrderedDict[tuple[Prompt, ...], Lines] = OrderedDict()
         self._remembering = threading.Lock()
         self._idle: threading.Timer | None = None
         self.tokens_written = 0
+        # Not counting the reading of prompts.
+        self.seconds_writing = 0.0
 
     @property
     def name(self) -> str:
@@ -68,20 +71,18 @@ class Llm:
 
     def write(self, prompts: Sequence[Prompt], bulk: bool = False) -> Generator[Progress, None, None]:
         """Reports at least every few seconds, waiting or writing. Closing it cancels the work."""
+        # Rounding depends on what is decoded together, so prompts are remembered only in the company that they had.
+        key = tuple(prompts)
         with self._remembering:
-            known = {prompt: self._memory[prompt] for prompt in prompts if prompt in self._memory}
-        if new := [prompt for prompt in dict.fromkeys(prompts) if prompt not in known]:
-            finished = False
-            while not finished:
-                known |= {prompt: [""] * len(prompt.branches) for prompt in new}
-                finished = yield from self._take_turn(new, [known[p] for p in new], [known[p] for p in prompts], bulk)
+            lines = self._memory.get(key) if prompts else []
+        while lines is None:
+            lines = yield from self._take_turn(prompts, bulk)
         with self._remembering:
-            for prompt, lines in known.items():
-                self._memory[prompt] = lines
-                self._memory.move_to_end(prompt)
-            while len(self._memory) > _REMEMBERED:
+            self._memory[key] = lines
+            self._memory.move_to_end(key)
+            if len(self._memory) > _REMEMBERED:
                 self._memory.popitem(last=False)
-        yield Progress([known[prompt] for prompt in prompts], done=True)
+        yield Progress(lines, done=True)
 
     def close(self) -> None:
         if self._idle:
@@ -90,31 +91,34 @@ class Llm:
         if runtime:
             runtime.close()
 
-    def _take_turn(
-        self, prompts: list[Prompt], lines: Lines, shown: Lines, bulk: bool
-    ) -> Generator[Progress, None, bool]:
-        """Fills `lines`. False if bulk work gave way to a reader, and must start again."""
+    def _take_turn(self, prompts: Sequence[Prompt], bulk: bool) -> Generator[Progress, None, Lines | None]:
+        """None if the work must start again: it gave way to a reader, or moves to the CPU."""
+        lines = [[""] * len(prompt.branches) for prompt in prompts]
         with self._turns.join(bulk) as ticket:
             while not self._turns.take(ticket, HEARTBEAT):
                 yield _WAITING
             try:
                 runtime = yield from self._load()
                 with closing(runtime.generate(prompts)) as steps:
+                    previous = time.monotonic()
                     for pieces in steps:
                         if self._turns.overtaken(ticket):
-                            return False
+                            return None
                         for piece in pieces:
                             lines[piece.prompt][piece.branch] += piece.text
                             self.tokens_written += piece.tokens
-                        yield Progress(shown) if pieces else _WAITING
+                        now = time.monotonic()
+                        self.seconds_writing += (now - previous) * any(piece.tokens for piece in pieces)
+                        previous = now
+                        yield Progress(lines) if pieces else _WAITING
             except OutOfGpuMemory:
                 self._gpu_failed = True
                 self.close()
-                return False
+                return None
             finally:
                 self._loading = False
                 self._restart_idle_timer()
-        return True
+        return lines
 
     def _load(self) -> Generator[Progress, None, LocalModel | Endpoint]:
         if isinstance(self._runtime, LocalModel) and not self._runtime.alive:

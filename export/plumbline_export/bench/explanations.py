@@ -1,0 +1,109 @@
+"""Timing explanations, against the thesis's recipe on the same GGUF file in llama.cpp's own server."""
+
+import threading
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from plumbline.models.devices import CORES
+from plumbline.models.llm.prompt import Prompt
+from plumbline.models.provision import Provision
+from plumbline.settings import load_settings
+from plumbline_export.bench.texts import Texts
+from plumbline_export.bench.timing import Timing, rows
+from plumbline_export.harness.servers import Server, llama_server
+
+_SENTENCES, _ARTICLES, _BULK = 12, 5, 24
+_THESIS = "the thesis's recipe, `llama-server`"
+# The thesis's table 4.2.
+_SAMPLING = {"max_tokens": 300, "temperature": 1.0, "top_p": 0.9, "top_k": 50, "seed": 0, "cache_prompt": True}
+_REDUCE = "Shorten the article. Keep the sentences that bear on its bias, in their own wording, and leave out the rest."
+
+
+def explain(texts: Texts, folder: Path) -> list[str]:
+    provision = Provision(load_settings())
+    (folder / "llm-home").mkdir()
+    (folder / "llm-home" / "models").symlink_to(provision.folder)
+    server = Server(folder / "llm-home", "--llm", provision.model.path)
+    try:
+        sentence, article, bulk, others = _ours(server, texts)
+    finally:
+        server.stop()
+    their_sentence, their_article = _theirs(provision.model.path, texts, folder)
+    return [
+        *rows("A sentence's explanation", [sentence, their_sentence]),
+        *rows("A 1,000-word article's explanation", [article, their_article]),
+        *rows(f"{_BULK} sentences' explanations in bulk", [bulk]),
+        *others,
+    ]
+
+
+def _ours(server: Server, texts: Texts) -> tuple[Timing, Timing, Timing, list[str]]:
+    client = server.client()
+
+    def post(path: str, body: Any) -> None:
+        client.post(f"/v1/{path}", json=body).raise_for_status()
+
+    def timed(side: str, path: str, bodies: Sequence[Any]) -> Timing:
+        timing, before = Timing(side), client.get("/v1/status").json()
+        for body in bodies:
+            timing.time(post, path, body)
+        after = client.get("/v1/status").json()
+        timing.tokens, timing.seconds_writing = (after[k] - before[k] for k in ("tokens_written", "seconds_writing"))
+        timing.megabytes = server.megabytes
+        return timing
+
+    sentences = [{"text": text, "unit": "sentence", "explain": True} for text in texts.sentences]
+    articles = [{"text": text, "explain": True} for text in texts.pages]
+    pages = [{"text": text} for text in texts.pages]
+    first = timed("Plumbline", "check", sentences[-1:])
+    post("check", articles[-1])
+    sentence = timed("Plumbline", "check", sentences[:_SENTENCES])
+    repeated = timed("Plumbline", "check", sentences[:_SENTENCES])
+    article = timed("Plumbline", "check", articles[:_ARTICLES])
+    bulk = timed("Plumbline", "check/batch", [{"rows": sentences[_SENTENCES:][:_BULK], "explain": True}])
+    idle = timed("Plumbline, LLM idle", "check", pages)
+    work = threading.Thread(target=post, args=["check/batch", {"rows": sentences[50:62], "explain": True}])
+    work.start()
+    busy = Timing("Plumbline, LLM generating")
+    for body in pages:
+        work.join(0.2)
+        if work.is_alive():
+            busy.time(post, "check", body)
+    work.join()
+    client.close()
+    others = [
+        *rows("The first explanation, with loading", [first]),
+        *rows("A repeated explanation", [repeated]),
+        *rows("Verdict for a page beside the LLM", [idle, busy] if busy.seconds else [idle]),
+    ]
+    return sentence, article, bulk, others
+
+
+def _theirs(gguf: Path, texts: Texts, folder: Path) -> tuple[Timing, Timing]:
+    few_shot = tuple(files(__package__).joinpath("thesis.txt").read_text("utf-8").strip().split("\n---\n"))
+    # Two slots, so that the reduction does not push the few-shot prompt out of the cache.
+    process = llama_server(gguf, folder / "llama.log", "--threads", str(CORES), "--ctx-size", "6144", "--parallel", "2")
+    sentence, article = Timing(_THESIS), Timing(_THESIS)
+
+    def ask(timing: Timing, fixed: tuple[str, ...], text: str) -> str:
+        messages = Prompt(fixed=fixed, text=f"Input: {text}", branches=()).messages()
+        body = {"messages": messages, "id_slot": int(fixed != few_shot), **_SAMPLING}
+        reply = httpx.post(f"{process.url}/v1/chat/completions", json=body, timeout=None, trust_env=False).json()
+        timing.tokens += reply["timings"]["predicted_n"]
+        timing.seconds_writing += reply["timings"]["predicted_ms"] / 1000
+        return str(reply["choices"][0]["message"]["content"])
+
+    try:
+        ask(Timing("warming up"), few_shot, texts.sentences[-1])
+        for text in texts.sentences[:_SENTENCES]:
+            sentence.time(ask, sentence, few_shot, text)
+        for text in texts.pages[:_ARTICLES]:
+            article.time(lambda whole: ask(article, few_shot, ask(article, (_REDUCE,), whole)), text)
+        sentence.megabytes = article.megabytes = process.megabytes
+    finally:
+        process.stop()
+    return sentence, article
