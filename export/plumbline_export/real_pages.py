@@ -20,17 +20,20 @@ _LONG_TASK = 100  # milliseconds
 
 _WATCH = """() => new Promise((loaded) => requestIdleCallback(() => {
   window.tasks = [];
-  new PerformanceObserver((list) => tasks.push(...list.getEntries().map((t) => t.duration))).observe({ type: "longtask" });
+  const note = (list) => tasks.push(...list.getEntries().map((task) => task.duration));
+  new PerformanceObserver(note).observe({ type: "longtask" });
   loaded();
 }))"""
 _SNAPSHOT = """() => [
   document.documentElement.outerHTML.replace("<plumbline-card></plumbline-card>", ""),
-  Array.from(document.querySelectorAll("body, p, h1, h2, li"), (e) => [e.offsetLeft, e.offsetTop, e.offsetHeight]).join(),
+  [...document.querySelectorAll("body, p, h1, h2, li")].map((e) => [e.offsetLeft, e.offsetTop, e.offsetHeight]).join(),
 ]"""
-# The rendered text under the highlights, in the order in which it was painted, and read with the browser's own means.
+# The rendered text of each highlight, in document order, as the browser itself reads it.
 _PAINTED = """() => {
-  const ranges = ["mild", "clear", "strong", "quotation"].flatMap((name) => [...(CSS.highlights.get(`plumbline-${name}`) ?? [])]);
-  ranges.sort((a, b) => a.startContainer.getRootNode() === b.startContainer.getRootNode() ? a.compareBoundaryPoints(0, b) : 0);
+  const layers = ["mild", "clear", "strong", "quotation"];
+  const ranges = layers.flatMap((name) => [...(CSS.highlights.get(`plumbline-${name}`) ?? [])]);
+  const root = (range) => range.startContainer.getRootNode();
+  ranges.sort((a, b) => (root(a) === root(b) ? a.compareBoundaryPoints(Range.START_TO_START, b) : 0));
   return ranges.map((range) => {
     getSelection().setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
     return getSelection().toString() || range.toString();

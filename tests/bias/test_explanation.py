@@ -57,7 +57,7 @@ def test_the_llm_chooses_among_the_shortlist_and_hears_of_every_speaker(make_ana
     listed, described = (llm.requests[index]["messages"][-1]["content"] for index in (0, -1))
     extra = [s.text for s in explanation.read if s.text not in (FACTS[0], *VOICES)]
     assert (extra == [listed.splitlines()[0].removeprefix("1. ")]) if chosen else len(extra) > 1
-    assert "(3): Dana Whitlock, Marco Ferrante, Priya Raman" in described
+    assert "Speakers in the whole article: 3\n" in described
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,11 @@ def test_a_line_that_invents_faults_or_contradicts_never_reaches_the_reader(make
 
 
 @given(
-    st.lists(st.sampled_from([*["reckless", "Paris", "7", "the", "scheme", "Tone:", '"', "“", "”", "'", ".", ",", "\n"], " ", " "])).map("".join),
+    st.lists(
+        st.sampled_from(
+            [*["reckless", "Paris", "7", "the", "scheme", "Tone:", '"', "“", "”", "'", ".", ",", "\n"], " ", " "]
+        )
+    ).map("".join),
     st.booleans(),
 )
 def test_whatever_the_llm_writes_the_explanation_is_whole_and_grounded(plumbline, line, done):

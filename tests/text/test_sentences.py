@@ -12,9 +12,11 @@ from plumbline.text.speakers import find_speakers
 from plumbline.text.typography import plain
 from texts import FACTS, VOICES
 
-prose = st.lists(st.sampled_from([*["Mr.", "The", "vote", "🌉", "é", "failed", "U.S.", "?", "!", "“", "”", '"', "'", "…", "\xad"], *" \n\t\xa0"])).map(
-    "".join
-)
+prose = st.lists(
+    st.sampled_from(
+        [*["Mr.", "The", "vote", "🌉", "é", "failed", "U.S.", "?", "!", "“", "”", '"', "'", "…", "\xad"], *" \n\t\xa0"]
+    )
+).map("".join)
 
 
 @given(prose | st.text())

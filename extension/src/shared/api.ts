@@ -58,8 +58,18 @@ export interface SentenceVerdict {
   borderline: boolean;
   quoted: boolean;
   kind: ("wording" | "informational") | null;
-  words: Excerpt[];
+  words: Word[];
   quotations: Excerpt[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Word".
+ */
+export interface Word {
+  start: number;
+  end: number;
+  text: string;
+  score: number;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -193,6 +203,8 @@ export interface Status {
   encoder_device: string;
   methods: "text"[];
   llm: LlmStatus;
+  tokens_written: number;
+  seconds_writing: number;
   fingerprint: {
     [k: string]: string;
   };

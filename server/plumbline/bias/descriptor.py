@@ -15,11 +15,10 @@ from plumbline.text.speakers import Speaker
 from plumbline.text.typography import plain
 
 _LINE_TOKENS = 40
-_NAMED_SPEAKERS = 12
 # The LLM sees one sentence or a few, so it cannot know what a text lacks.
 _CLAIMS_A_LACK = re.compile(
     r"\b(?:no|not|n't|without|lacks?|lacking|fails? to|ignor\w+|omit\w+)\b[^.,]{0,40}"
-    r"\b(?:sources?|cit(?:e|es|ing|ations?)|evidence|(?:other|both|opposing) (?:sides?|views?)|counter-?\w+"
+    r"\b(?:sources?|cit(?:e|es|ing|ations?)|evidence|(?:other|both|opposing) (?:sides?|views?)|counter-?arguments?"
     r"|perspectives?|viewpoints?|balance[d]?)\b|\bone-sided\b|\bonly one side\b",
     re.IGNORECASE,
 )
@@ -36,7 +35,10 @@ class Descriptor:
         self._leads = leads(check, [s for s in check.sentences if s.start in places], speakers)
         self._asked = [lead for lead in self._leads if lead.opening]
         judged = passage.sentences if passage.unit == "sentence" else read
-        branches = [Branch(opening=f"{a.name.title()}: {a.opening}", most_tokens=_LINE_TOKENS) for a in self._asked]
+        branches = [
+            Branch(opening=f"{lead.name.title()}: {lead.opening}", most_tokens=_LINE_TOKENS, avoid=lead.avoid)
+            for lead in self._asked
+        ]
         self.prompt = Prompt(fixed=fixed_turns(passage.unit), text=self._question(), branches=tuple(branches))
         self._source = grounding.Source(judged, [self.prompt.text, *(lead.plain for lead in self._leads)])
 
@@ -61,10 +63,9 @@ class Descriptor:
                 f"Context, not to be judged: {context}\n" * bool(context)
                 + f"Sentence: {joined(self._passage.sentences)}"
             )
-        names = ", ".join(as_data(speaker.name) for speaker in self._speakers[:_NAMED_SPEAKERS])
         headline = self._passage.headline
         return (
-            f"Speakers in the whole article ({len(self._speakers)}): {names or 'none found'}\n"
+            f"Speakers in the whole article: {len(self._speakers)}\n"
             + (f"Headline: {as_data(headline.text)[:LONGEST_SENTENCE]}\n" if headline else "")
             + f"Article: {joined(self._read)}"
         )

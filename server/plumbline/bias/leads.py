@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plumbline.bias.prompting import as_data
-from plumbline.bias.results import Check, SentenceVerdict
+from plumbline.bias.results import Check, SentenceVerdict, Word
 from plumbline.text.speakers import Speaker
 from plumbline.text.typography import plain
 
 _FIGURE = re.compile(
     r"(?P<comparison>(?<!would )(?<!'d )(?<!not )(?<!n't )\b(?:like an?|as if|as though|akin to|reminiscent of"
     r"|tantamount to|the equivalent of|likened \w+ to)|(?<=\bis )like|(?<=\bwas )like"
-    r")(?: [\w'-]+){1,7}|(?P<example>\b(?:such as|for example,?|for instance,?))(?: [\w'-]+){1,7}",
+    r")(?: [\w'-]+){1,7}|(?P<example>\b(?:such as|for example,|for instance,))(?: [\w'-]+){1,7}",
     re.IGNORECASE,
 )
 _LOOSE_END = re.compile(r"(?: (?:a|an|the|of|to|and|or|in|on|at|for|that|who|with|by|is|are|was))+$")
-_MOST_WORDS = 3
+_MOST_PHRASES = 2
+_LONGEST_PHRASE = 6  # words
+# Without these, a line has to say who or what it is about.
+_VAGUE = ("article", "sentence", "statement", "language", "tone", "text", "wording", "situation", "issue", "topic")
 
 
 @dataclass(frozen=True)
@@ -26,39 +29,46 @@ class Lead:
     # What stands if the LLM is not asked, or if its line fails a check.
     plain: str
     opening: str | None = None
+    avoid: tuple[str, ...] = ()
 
 
 def leads(check: Check, read: Sequence[SentenceVerdict], speakers: Sequence[Speaker]) -> list[Lead]:
     """`read` are the judged sentences that the LLM is shown, and `speakers` those of the whole text."""
     strongest = sorted(read, key=lambda sentence: (sentence.kind != "wording", -sentence.score))
     voices = _article_voices(speakers) if check.unit == "article" else _sentence_voices(speakers)
-    framing = Lead("framing", "No particular framing could be named.", "It presents")
-    return [_tone(check, strongest), *voices, framing, _examples(strongest), _overall(check)]
+    framing = Lead("framing", "No particular framing could be named.", "It presents", _VAGUE)
+    return [_tone(strongest), *voices, framing, _examples(strongest), _overall(check)]
 
 
-def _tone(check: Check, sentences: Sequence[SentenceVerdict]) -> Lead:
-    if own := [phrase for s in sentences if s.kind == "wording" for phrase in _phrases(s, quoted=False)]:
-        words = _listed(list(dict.fromkeys(own))[: _MOST_WORDS - (check.unit == "sentence")])
-        return Lead("tone", f"The wording {words} is loaded.", f"The wording {words}")
-    if reported := [phrase for sentence in sentences for phrase in _phrases(sentence, quoted=True)]:
-        return Lead("tone", f"The strong wording, {_listed(reported[:2])}, is quoted and is not the writer's own.")
-    if mild := [phrase for sentence in sentences for phrase in _phrases(sentence, quoted=False)]:
-        return Lead("tone", f"The wording is mostly plain; the strongest is {_listed(mild[:2])}.")
-    if any(sentence.kind == "wording" for sentence in sentences):
-        return Lead("tone", "No single word stands out as loaded.", "The wording")
+def _tone(sentences: Sequence[SentenceVerdict]) -> Lead:
+    worded = [sentence for sentence in sentences if sentence.kind == "wording"]
+    if own := _phrases(worded, quoted=False):
+        subject = f"The words {_listed(own)} make" if len(own) > 1 else f"The wording {_listed(own)} makes"
+        return Lead("tone", f"Its loaded wording includes {_listed(own)}.", subject, _VAGUE)
+    if reported := _phrases(sentences, quoted=True):
+        return Lead("tone", f"The strong wording, {_listed(reported)}, is quoted and is not the writer's own.")
+    if mild := _phrases(sentences, quoted=False):
+        return Lead("tone", f"The wording is mostly plain; the strongest is {_listed(mild)}.")
+    if worded:
+        return Lead("tone", "No single word stands out as loaded.", "The wording makes", _VAGUE)
     return Lead("tone", "Nothing to show: no loaded wording was found.")
 
 
-def _phrases(sentence: SentenceVerdict, quoted: bool) -> list[str]:
-    """Loaded words, joined where they stand side by side."""
-    runs: list[list[int]] = []
-    for word in sentence.words:
-        if any(q.start <= word.start < q.end for q in sentence.quotations) == quoted:
-            if runs and runs[-1][1] + 1 == word.start:
-                runs[-1][1] = word.end
-            else:
-                runs.append([word.start, word.end])
-    return [plain(sentence.text[start - sentence.start : end - sentence.start]).text[:80] for start, end in runs]
+def _phrases(sentences: Sequence[SentenceVerdict], quoted: bool) -> list[str]:
+    """The most loaded words, joined where they stand side by side."""
+    scores: dict[str, float] = {}
+    for sentence in sentences:
+        runs: list[list[Word]] = []
+        for word in sentence.words:
+            if any(q.start <= word.start < q.end for q in sentence.quotations) == quoted:
+                if not (runs and runs[-1][-1].end + 1 == word.start):
+                    runs.append([])
+                runs[-1].append(word)
+        for run in runs:
+            words = run[:_LONGEST_PHRASE]
+            phrase = plain(sentence.text[words[0].start - sentence.start : words[-1].end - sentence.start]).text
+            scores[phrase] = max(word.score for word in run)
+    return sorted(scores, key=lambda phrase: -scores[phrase])[:_MOST_PHRASES]
 
 
 def _listed(phrases: Sequence[str]) -> str:
@@ -71,7 +81,7 @@ def _sentence_voices(speakers: Sequence[Speaker]) -> list[Lead]:
     if not speakers:
         return [Lead("sources", "Nothing to show: a single sentence does not have to name its source."), balance]
     who = _called(speakers[0])
-    return [Lead("sources", f"It rests on {who}.", f"It rests on {who}, cited for"), balance]
+    return [Lead("sources", f"It rests on {who}.", f"It rests on {who}, cited for saying that"), balance]
 
 
 def _article_voices(speakers: Sequence[Speaker]) -> list[Lead]:
@@ -80,15 +90,16 @@ def _article_voices(speakers: Sequence[Speaker]) -> list[Lead]:
             Lead("sources", "Nothing to show: no quoted or cited speaker was found."),
             Lead("balance", "Nothing to show: with no speaker found, there are no voices to weigh."),
         ]
-    first, *others = map(_called, sorted(speakers, key=lambda s: (-len(s.sentences), s.name.islower())))
+    first, *others = map(_called, sorted(speakers, key=lambda s: (s.name.islower(), -len(s.sentences))))
     if not others:
         return [
-            Lead("sources", f"One speaker was found, {first}.", f"It cites one speaker, {first}, who says"),
+            Lead("sources", f"One speaker was found, {first}.", f"It cites one speaker, {first}, for saying that"),
             Lead("balance", f"No speaker was found besides {first}."),
         ]
-    count = f"It cites {len(speakers)} speakers, first {first}"
-    room = f"Besides {first}, it gives room to {others[0]}"
-    return [Lead("sources", f"{count}.", f"{count}, who says"), Lead("balance", f"{room}.", f"{room}, who says")]
+    # A small model mixes up who said what, so it is asked about the speakers as a whole.
+    count = f"It cites {len(speakers)} speakers, {'among them' if others[1:] else 'namely'} {first} and {others[0]}"
+    heard = f"{len(speakers)} speakers are heard"
+    return [Lead("sources", f"{count}.", f"{count}; they are"), Lead("balance", f"{heard}.", f"{heard}, and they")]
 
 
 def _called(speaker: Speaker) -> str:
@@ -100,7 +111,7 @@ def _examples(sentences: Sequence[SentenceVerdict]) -> Lead:
     for sentence in sentences:
         if match := _FIGURE.search(plain(sentence.text).text):
             figure = f'The {"comparison" if match["comparison"] else "example"} "{_LOOSE_END.sub("", match[0])}"'
-            return Lead("examples", f"{figure} illustrates its point.", figure)
+            return Lead("examples", f"{figure} illustrates its point.", f"{figure} suggests that")
     return Lead("examples", "Nothing to show: no comparison or example stands out.")
 
 
@@ -112,4 +123,6 @@ def _overall(check: Check) -> Lead:
     if check.unit == "sentence" and check.sentences[0].kind == "informational":
         claim = "The sentence leans by what it chooses to report"
         return Lead("overall", f"{claim}.", f"{claim}, namely that")
-    return Lead("overall", f"The {check.unit} leans by its wording.", f"The {check.unit} leans because it")
+    return Lead(
+        "overall", f"The {check.unit} leans by its wording.", f"The {check.unit} leans because it invites the reader to"
+    )

@@ -15,7 +15,7 @@ from plumbline.models.llm.prompt import Branch, Prompt
 from plumbline.text.speakers import Speaker
 
 # Characters. On a CPU, reading the prompt is most of the wait.
-BUDGET_ON_CPU, BUDGET_ON_GPU = 900, 4000
+BUDGET_ON_CPU, BUDGET_ON_GPU = 800, 4000
 _FOR_SPEAKERS = 3600
 _SHORTEST_LEAD = 60
 # Of the shortlist's characters, about this share is kept.

@@ -28,6 +28,11 @@ class Excerpt(Result, frozen=True):
         return cls(start=span.start, end=span.end, text=span.of(text))
 
 
+class Word(Excerpt, frozen=True):
+    # How likely it is to be loaded.
+    score: float
+
+
 class Verdict(Result, frozen=True):
     label: Label
     score: float
@@ -39,7 +44,7 @@ class SentenceVerdict(Verdict, Excerpt, frozen=True):
     quoted: bool
     # How it leans, if it does: by its wording, or by the choice of facts and quotes.
     kind: Literal["wording", "informational"] | None
-    words: list[Excerpt]
+    words: list[Word]
     quotations: list[Excerpt]
 
 

@@ -12,9 +12,10 @@ from plumbline.bias.features import (
     sentence_features,
 )
 from plumbline.bias.passage import Passage
-from plumbline.bias.results import Check, Excerpt, SentenceVerdict
+from plumbline.bias.results import Check, Excerpt, SentenceVerdict, Word
 from plumbline.models.card import Calibration, Card
 from plumbline.models.encoder import Encoder
+from plumbline.text.sentences import Sentence
 from plumbline.text.spans import Span
 
 BORDERLINE = 0.1  # a score's distance from 0.5
@@ -64,11 +65,6 @@ def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibr
         logit = max(wording, calibration.slant_in_context(sentence_features(sentences, place)))
     verdict = _verdict(probability(logit))
     worded = _verdict(probability(wording))["label"] == "biased"
-
-    def excerpt(span: Span) -> Excerpt:
-        start, end = span.shifted(sentence.span.start)
-        return Excerpt(start=start, end=end, text=span.of(sentence.text))
-
     return SentenceVerdict(
         **verdict,
         start=sentence.span.start,
@@ -76,17 +72,21 @@ def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibr
         text=sentence.text,
         quoted=sentence.quoted,
         kind="wording" if worded else "informational" if verdict["label"] == "biased" else None,
-        words=[excerpt(span) for span in _loaded_words(sentences[place], worded, calibration.loaded_from)],
-        quotations=[excerpt(span) for span in sentence.quotations],
+        words=_loaded_words(sentences[place], worded, calibration.loaded_from),
+        quotations=[Excerpt(**_place(sentence, span)) for span in sentence.quotations],
     )
 
 
-def _loaded_words(sentence: ReadSentence, worded: bool, threshold: float | None) -> list[Span]:
+def _loaded_words(read: ReadSentence, worded: bool, threshold: float | None) -> list[Word]:
     if threshold is None:
         return []
-    candidates = sentence.reading.words(threshold - _WORD_SLACK * worded)
-    loaded = [span for span, logit in candidates if logit > threshold]
-    return loaded or [span for span, _ in sorted(candidates, key=lambda word: -word[1])[:1]]
+    candidates = read.reading.words(threshold - _WORD_SLACK * worded)
+    loaded = [word for word in candidates if word[1] > threshold] or sorted(candidates, key=lambda word: -word[1])[:1]
+    return [Word(**_place(read.sentence, span), score=round(probability(logit), 3)) for span, logit in loaded]
+
+
+def _place(sentence: Sentence, span: Span) -> dict[str, Any]:
+    return span.shifted(sentence.span.start)._asdict() | {"text": span.of(sentence.text)}
 
 
 def _verdict(score: float) -> dict[str, Any]:
