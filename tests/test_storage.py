@@ -12,8 +12,10 @@ from plumbline.errors import PlumblineError, StorageFailed
 from plumbline.models.choice import model_folder
 from plumbline.settings import load_settings
 
-KEYS = """{"format": 1, "port": 8737, "cli": {"id": "cli", "token": "c", "browser": "", "origin": "", "created": "2027-01-04"},
-"paired": [{"id": "a", "token": "t", "browser": "Chrome", "origin": "chrome-extension://x", "created": "2027-01-04"}]}"""
+KEYS = """{"format": 1, "port": 8737,
+"cli": {"id": "cli", "token": "c", "browser": "", "origin": "", "created": "2027-01-04"},
+"paired": [{"id": "a", "token": "t", "browser": "Chrome", "origin": "chrome-extension://x", "created": "2027-01-04"}]}
+"""
 CORRECTIONS = """CREATE TABLE corrections (text PRIMARY KEY, label, unit, day); PRAGMA user_version = 1;
 INSERT INTO corrections VALUES ('It rained.', 'biased', 'sentence', '2027-01-04');"""
 

@@ -127,7 +127,8 @@ def test_a_web_page_can_neither_call_the_api_nor_pair_nor_frame_the_approval(bro
     attempt = "([url, method]) => fetch(url, { method }).then((r) => r.status, () => 'blocked')"
     for path, method in [("/v1/pair", "POST"), ("/v1/check", "POST"), ("/", "GET")]:
         assert page.evaluate(attempt, [server.url + path, method]) == "blocked"
-    framing = "(src) => new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src, onload })))"
+    framing = """(src) => new Promise((onload) =>
+      document.body.append(Object.assign(document.createElement("iframe"), { src, onload })))"""
     page.evaluate(framing, server.url)
     assert "Paired browsers" not in page.frames[1].content()
     assert "Use the address" in browser.open(server.url.replace("127.0.0.1", "news.test")).content()

@@ -11,7 +11,7 @@ from plumbline.models.choice import SHIPPED
 from plumbline_export.harness.servers import serving
 from texts import ASPECTS, BIASED, FACTS, NEUTRAL, SLANTED_ARTICLE
 
-PAGE = f"<html><head><title>Toll approved</title></head><body><article>{''.join(f'<p>{f}</p>' for f in FACTS)}</article></body></html>"
+PAGE = f"<html><title>Toll approved</title><article>{''.join(f'<p>{fact}</p>' for fact in FACTS)}</article></html>"
 
 
 def run(*arguments, **options):

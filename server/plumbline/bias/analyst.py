@@ -112,7 +112,7 @@ class Analyst:
         (sentence,) = self.check(request.model_copy(update={"unit": "sentence"})).sentences
         yield from self._await_llm()
         (lines,) = yield from self._write([rewrite_prompt(sentence)])
-        yield Reworded(rewrite=best_rewrite(sentence.text, lines, self._score_alone, self._embedder))
+        yield Reworded(rewrite=best_rewrite(sentence, lines, self._score_alone, self._embedder))
 
     def _passage(self, request: Request) -> Passage:
         return Passage.of(request, self.encoder.card.dated)

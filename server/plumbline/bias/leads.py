@@ -60,7 +60,7 @@ def _phrases(sentences: Sequence[SentenceVerdict], quoted: bool) -> list[str]:
     for sentence in sentences:
         runs: list[list[Word]] = []
         for word in sentence.words:
-            if any(q.start <= word.start < q.end for q in sentence.quotations) == quoted:
+            if sentence.quotes(word) == quoted:
                 if not (runs and runs[-1][-1].end + 1 == word.start):
                     runs.append([])
                 runs[-1].append(word)

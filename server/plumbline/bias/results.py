@@ -47,6 +47,9 @@ class SentenceVerdict(Verdict, Excerpt, frozen=True):
     words: list[Word]
     quotations: list[Excerpt]
 
+    def quotes(self, word: Word) -> bool:
+        return any(quotation.start <= word.start < quotation.end for quotation in self.quotations)
+
 
 class Aspect(Result, frozen=True):
     aspect: AspectName

@@ -10,12 +10,13 @@ from plumbline.bias.results import Change, Rewrite, SentenceVerdict
 from plumbline.models.embeddings import Embedder
 from plumbline.models.llm.prompt import Branch, Prompt
 from plumbline.text.sentences import as_sentence
+from plumbline.text.spans import Edit, Rewritten, Span
 from plumbline.text.typography import plain
 
 _OPENING = "Neutral:"
-_LEAST_GAIN = 0.05  # in score
+_LEAST_GAIN = 0.1  # in score
 _LEAST_COSINE = 0.7
-_LEAST_LENGTH = 0.5  # as a share of the original's
+_LEAST_LENGTH = 0.55  # as a share of the original's
 _NEGATION = re.compile(r"\b(?:not|no|never|none|nobody|nothing|neither|cannot)\b|n't\b", re.IGNORECASE)
 _NUMBER_WORD = re.compile(
     r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
@@ -24,31 +25,42 @@ _NUMBER_WORD = re.compile(
 
 
 def rewrite_prompt(sentence: SentenceVerdict) -> Prompt:
-    """Two candidates: a free one, and one that cannot use the loaded words."""
-    own = [w.text for w in sentence.words if not any(q.start <= w.start < q.end for q in sentence.quotations)]
-    loaded = tuple(dict.fromkeys(as_data(word) for word in own))
+    """Three candidates: a free one, one without the loaded words, and one that also keeps all up to the first."""
+    spans = _loaded(sentence)
+    loaded = tuple(dict.fromkeys(as_data(span.of(sentence.text)) for span in spans))
+    start = as_data(sentence.text[: spans[0].start]) if spans else ""
+    ways = dict.fromkeys([(_OPENING, ()), (_OPENING, loaded), (f"{_OPENING} {start}".strip(), loaded)])
     tokens = 16 + len(sentence.text) // 3
     return Prompt(
         fixed=fixed_turns("rewrite"),
         text=f"Sentence: {as_data(sentence.text)}\nLoaded: {', '.join(loaded)}",
-        branches=tuple(
-            Branch(opening=_OPENING, most_tokens=tokens, avoid=avoid) for avoid in dict.fromkeys([(), loaded])
-        ),
+        branches=tuple(Branch(opening=opening, most_tokens=tokens, avoid=avoid) for opening, avoid in ways),
     )
 
 
-def best_rewrite(original: str, lines: Sequence[str], score: Callable[[str], float], embedder: Embedder) -> Rewrite:
-    original, before = plain(original).text, score(original)
+def best_rewrite(
+    sentence: SentenceVerdict, lines: Sequence[str], score: Callable[[str], float], embedder: Embedder
+) -> Rewrite:
+    original, before = plain(sentence.text).text, score(sentence.text)
+    # Loaded words weigh heavily in an embedding, and are meant to go.
+    bare = Rewritten(sentence.text, (Edit(span, "") for span in _loaded(sentence))).text
     candidates = {plain(line).text.strip().removeprefix(_OPENING).strip() for line in lines}
     passed = []
     for candidate in filter(lambda text: keeps_the_facts(original, text), candidates):
-        old, new = embedder.embed([original, candidate])
-        if old @ new >= _LEAST_COSINE and (after := score(candidate)) <= before - _LEAST_GAIN:
-            passed.append((after, candidate))
+        new, *old = embedder.embed([candidate, original, bare])
+        closeness, after = max(float(new @ vector) for vector in old), score(candidate)
+        if closeness >= _LEAST_COSINE and after <= before - _LEAST_GAIN:
+            passed.append((after - closeness, after, candidate))
     if not passed:
         return Rewrite(text=None, score_before=before)
-    after, text = min(passed)
+    _, after, text = min(passed)
     return Rewrite(text=text, score_before=before, score_after=after, changes=changes(original, text))
+
+
+def _loaded(sentence: SentenceVerdict) -> list[Span]:
+    """The writer's own loaded words, by their offsets within the sentence. A quotation must stay as it is."""
+    own = (word for word in sentence.words if not sentence.quotes(word))
+    return [Span(word.start, word.end).shifted(-sentence.start) for word in own]
 
 
 def keeps_the_facts(original: str, rewrite: str) -> bool:

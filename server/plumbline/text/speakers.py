@@ -14,7 +14,8 @@ _SAYS = (
 _PART = r"(?:[A-Z]\.(?:[A-Z]\.)*|(?:Mr|Mrs|Ms|Dr|Sen|Rep|Gov|Gen|Prof)\.|[A-ZÀ-Þ][\w'-]*\w)"
 _NAME = rf"{_PART}(?: (?:of (?:the )?|de |van |al-)?{_PART}){{0,6}}"
 _ROLE = (
-    r"(?:(?:[a-z]+'s|[a-z]+) )?(?:officials?|spokes\w+|police|experts?|critics?|supporters?|opponents?|analysts?|researchers?"
+    r"(?:(?:[a-z]+'s|[a-z]+) )?(?:officials?|spokes\w+|police"
+    r"|experts?|critics?|supporters?|opponents?|analysts?|researchers?"
     r"|prosecutors?|lawyers?|attorneys?|authorities|residents?|witness(?:es)?|advocates?|economists?|scientists?"
     r"|sources?|aides?|company|office|agency|ministry|department|study|mayor|governor|president|senator|judge|union)"
 )
@@ -26,7 +27,8 @@ _ATTRIBUTIONS = [
     for pattern in (
         rf"(?<![\w'])(?P<who>{_NAME}|(?i:{_ROLE})){_HELPER} {_SAYS}\b",
         rf"(?<![\w'])(?P<who>{_NAME}){_ASIDE}{_HELPER} {_SAYS}\b",
-        rf"[,?!]['\"]? (?:sa(?:id|ys)|wr[io]tes?|added|argued|explained) (?:[a-z]+ ){{0,3}}(?:{_NAME} {_TITLE} )?(?P<who>{_NAME})",
+        rf"[,?!]['\"]? (?:sa(?:id|ys)|wr[io]tes?|added|argued|explained) (?:[a-z]+ ){{0,3}}"
+        rf"(?:{_NAME} {_TITLE} )?(?P<who>{_NAME})",
         rf"[Aa]ccording to (?:[a-z]+ ){{0,3}}?(?P<who>{_NAME}|{_ROLE})\b",
     )
 ]
