@@ -111,8 +111,8 @@ def _letters(text: str) -> str:
 
 def _visit(browser: Browser, address: str, saved: SavedPage) -> Visit:
     with browser.open(address) as page:
-        before = page.evaluate(_SNAPSHOT)
         page.evaluate(_WATCH)
+        before = page.evaluate(_SNAPSHOT)
         state = browser.analyze()
         browser.shortcut("next")
         if state["phase"] == "judged":

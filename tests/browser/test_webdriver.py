@@ -111,13 +111,20 @@ def test_firefox_pairs_checks_a_selection_and_analyses_a_page(firefox, server, s
     assert firefox.execute_script(read, ".verdict") == 1
 
 
-def test_a_generation_outlasts_the_service_workers_thirty_seconds(chrome, start_server):
+def test_a_generation_outlasts_the_service_workers_thirty_seconds(chrome, start_server, site):
     with endpoint(held=True) as llm:
         pair(chrome, start_server("--llm", llm.url).port)
-        chrome.execute_script(f"({SELECT})(document.querySelector('article'), arguments)", "arrogant", "families")
-        # The first-run page polls the server's status while it is in view, which would keep the worker awake.
-        chrome.execute_script("Object.defineProperty(document, 'hidden', { value: true })")
-        chrome.execute_script("chrome.tabs.getCurrent(({ id }) => chrome.tabs.sendMessage(id, { type: 'selection' }))")
+        chrome.switch_to.new_window("tab")
+        chrome.get(f"{site}/article")
+        chrome.execute_script(f"({SELECT})(document.body, arguments)", "arrogant", "families")
+        switch_to(chrome, "welcome.html")
+        chrome.execute_script("""return chrome.tabs.query({ url: "*://*/article" }).then(async ([{ id }]) => {
+          await chrome.scripting.executeScript({ target: { tabId: id }, files: ["content.js"] });
+          await chrome.tabs.sendMessage(id, { type: "selection" });
+        })""")
+        # The first-run page asks for the server's status, which would keep the worker awake.
+        chrome.get("about:blank")
+        switch_to(chrome, "/article")
         eventually(lambda: llm.open)
         time.sleep(40)
         llm.go.set()
