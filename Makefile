@@ -3,21 +3,27 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 EXPORT := $(BIN)/python -m plumbline_export
 BUILT := server/plumbline/extension
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/plumbline-tests/tools
+export PATH := $(PATH):$(TOOLS)/bin
 
 # option NAME VARIABLE gives `--NAME "value"` if the variable was set on make's command line.
 option = $(if $(filter command line,$(origin $2)),--$1 "$($2)")
 needs = $(if $($1),"$($1)",$(error Say which with $1=$2))
 
-.PHONY: install run test lint extension zip types train export-onnx export-gguf evaluate evaluate-masks \
+.PHONY: install run test programs lint extension zip types train export-onnx export-gguf evaluate evaluate-masks \
 	evaluate-pages evaluate-explanations bench bench-gpu
 
-install: $(VENV)/.full $(VENV)/.llama extension/node_modules/.tools extension
+install: $(VENV)/.full $(VENV)/.llama extension/node_modules/.tools
+	@$(MAKE) --no-print-directory extension
 
 run: $(VENV)/.base extension
 	@$(BIN)/plumbline serve --setup
 
-test: install
+test: install programs
 	$(BIN)/pytest $(ARGS)
+
+programs:
+	@bash tests/install-programs "$(TOOLS)"
 
 lint: $(VENV)/.full extension/node_modules/.tools
 	$(BIN)/ruff check .
@@ -33,7 +39,8 @@ types: $(VENV)/.base extension/node_modules/.tools
 extension: extension/node_modules/.build
 	@cd extension && npm run --silent build
 
-zip: extension extension/node_modules/.tools
+zip: extension/node_modules/.tools
+	@$(MAKE) --no-print-directory extension
 	cd extension && NO_UPDATE_NOTIFIER=1 npx web-ext lint --no-config-discovery -s ../$(BUILT)/firefox
 	cd extension && for browser in chromium firefox; do NO_UPDATE_NOTIFIER=1 npx web-ext build --no-config-discovery \
 		-s ../$(BUILT)/$$browser -a ../dist -n plumbline-$$browser.zip --overwrite-dest || exit; done
@@ -61,7 +68,7 @@ evaluate-explanations: $(VENV)/.full
 	@$(BIN)/plumbline setup
 	@$(EXPORT) explanations --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(call option,out,OUT)
 
-bench: $(VENV)/.full
+bench: $(VENV)/.full programs
 	@$(BIN)/plumbline setup
 	@$(EXPORT) bench $(call option,data,DATA) $(ARGS)
 
@@ -80,7 +87,7 @@ $(VENV)/.full: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[export,dev]"
 	@touch $(VENV)/.base $@
 
-$(VENV)/.llama: | $(VENV)/.base
+$(VENV)/.llama: | $(VENV)/.full
 	$(BIN)/plumbline setup --no-models
 	@touch $@
 

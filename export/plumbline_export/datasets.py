@@ -108,7 +108,7 @@ class Story(BaseModel, frozen=True):
         """Each sentence between its neighbours, as `plumbline check --batch` takes it."""
         texts = ["", *(sentence.text for sentence in self.sentences), ""]
         return [
-            {"unit": "sentence", "before": f"{before}\n" if before else "", "text": text, "after": after}
+            {"unit": "sentence", "before": before, "text": text, "after": after}
             for before, text, after in zip(texts, texts[1:], texts[2:], strict=False)
         ]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+import psutil
 
 from plumbline.cli.options import flags, setting_options
 from plumbline.client import Plumbline
@@ -36,8 +37,6 @@ def setup(models: bool) -> None:
 @setting_options
 def serve(with_setup: bool) -> None:
     """Run the server for the browser extension, until Ctrl-C."""
-    import psutil
-
     from plumbline.bias.analyst import Analyst
     from plumbline.bias.request import Request
     from plumbline.web.serving import listen
@@ -52,17 +51,11 @@ def serve(with_setup: bool) -> None:
             llm = analyst.llm.status()
             _say("\n".join(filter(None, [llm.message or f"Explanations: {llm.model} on {llm.device}", llm.advice])))
 
-        def stop(*_: object) -> None:
-            # An installer or a converter may be at work, and a thread may be waiting for the LLM.
-            for child in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    child.kill()
-            raise KeyboardInterrupt
-
-        signal.signal(signal.SIGINT, stop)
-        signal.signal(signal.SIGTERM, stop)
+        signal.signal(signal.SIGINT, _interrupt)
+        signal.signal(signal.SIGTERM, _interrupt)
         with suppress(KeyboardInterrupt):
             server.run()
+        _kill_children()
 
 
 @click.command()
@@ -86,6 +79,19 @@ def doctor() -> None:
         }.items():
             if text:
                 click.echo(f"{name:13} {text}")
+
+
+def _interrupt(*_: object) -> None:
+    # Waitress waits for its threads, and one may be waiting for the LLM.
+    _kill_children()
+    raise KeyboardInterrupt
+
+
+def _kill_children() -> None:
+    """The LLM's worker, an installer or a converter."""
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
 
 
 def _how_to_load() -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import shutil
 import tarfile
 import tempfile
 from pathlib import Path
@@ -32,13 +33,17 @@ sys.exit(llama_cpp.llama_model_quantize(sys.argv[1].encode(), sys.argv[2].encode
 
 def convert(weights: Path, out: Path, models: Path, quantisation: str = "Q4_K_M") -> None:
     tools = llama_sources(models)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".converting-") as temporary:
-        full, small = Path(temporary, "f16.gguf"), Path(temporary, "quantised.gguf")
+    # Under a fixed name, so that the gigabytes of a killed run are cleared by the next.
+    scratch = out.with_name(f".{out.name}.converting")
+    scratch.mkdir(parents=True, exist_ok=True)
+    try:
+        full, small = scratch / "f16.gguf", scratch / "quantised.gguf"
         arguments = (tools / "convert_hf_to_gguf.py", weights.resolve(), "--outtype", "f16", "--outfile", full)
         run_python(*arguments, doing=f"convert {weights.name}", PYTHONPATH=str(tools))
         run_python("-c", _QUANTISE, full, small, quantisation, doing=f"quantise {weights.name} to {quantisation}")
         small.replace(out)
+    finally:
+        shutil.rmtree(scratch)
 
 
 def llama_sources(models: Path) -> Path:
