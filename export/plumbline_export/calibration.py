@@ -1,15 +1,14 @@
 """Fitting how the exported encoder's outputs become scores. No test row is read."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 from rich.progress import track
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold
 
 from plumbline.bias.features import Features, ReadPassage, page_features, page_vector, read_passages, sentence_features
 from plumbline.bias.passage import Passage
@@ -26,8 +25,8 @@ from plumbline_export.examples import find_phrases
 _FEWEST = 20
 _ARTICLES_PER_SET = 1500
 _SLANT = ("slant", "informational", "wording", "quoted_share", "length", "neighbours_slant", "neighbours_wording")
-_PAGE = ("mean", "top", "quoted_share", "length", "headline", "probe")
-_PROBE_STRENGTH = 0.1
+_PAGE = ("amount", "headline")
+_PAGE_STRENGTH = 0.1  # scikit-learn's C
 _LEAST_PRECISION = 0.46
 
 
@@ -67,15 +66,10 @@ def _enough(truth: Sequence[bool]) -> bool:
     return min(sum(truth), len(truth) - sum(truth)) >= _FEWEST
 
 
-def _fit(
-    features: Sequence[Features],
-    names: Sequence[str],
-    truth: Sequence[bool],
-    weights: NDArray[np.float64] | None = None,
-) -> Linear:
+def _fit(features: Sequence[Features], names: Sequence[str], truth: Sequence[bool]) -> Linear:
     table = np.array([[row[name] for name in names] for row in features])
     centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
-    model = LogisticRegression().fit((table - centre) / spread, truth, weights)
+    model = LogisticRegression().fit((table - centre) / spread, truth)
     slopes = model.coef_[0] / spread
     return Linear(weights=dict(zip(names, slopes.tolist(), strict=True)), bias=model.intercept_[0] - slopes @ centre)
 
@@ -134,31 +128,27 @@ def fit_page(articles: Sequence[tuple[Judged, ReadPassage]]) -> tuple[Linear, li
     truth = [row.label == "biased" for row, _ in articles]
     if not _enough(truth):
         return Calibration().page, []
-    weights = _weights([row for row, _ in articles])
-    vectors, labels = np.array([page_vector(read) for _, read in articles]), np.array(truth)
-    spread = vectors.std(axis=0).mean() * np.sqrt(vectors.shape[1]) / 4
-
-    def probe(chosen: NDArray[np.intp]) -> NDArray[np.float64]:
-        model = LogisticRegression(C=_PROBE_STRENGTH, max_iter=1000)
-        model.fit((vectors[chosen] - vectors.mean(axis=0)) / spread, labels[chosen], weights[chosen])
-        direction: NDArray[np.float64] = model.coef_[0] / spread
-        return direction
-
-    # The probe's weight is judged on outlets that it has not seen, since it could learn to recognise one.
-    outlets = [row.outlet or str(index) for index, (row, _) in enumerate(articles)]
-    if len(set(outlets)) < 10:
-        outlets = [str(index) for index in range(len(articles))]
-    direction = probe(np.arange(len(articles)))
     features = [page_features(read, []) for _, read in articles]
-    for seen, unseen in GroupKFold(5).split(vectors, groups=outlets):
-        values = (vectors[unseen] - vectors.mean(axis=0)) @ probe(seen) + vectors.mean(axis=0) @ direction
-        for index, value in zip(unseen, values, strict=True):
-            features[index]["probe"] = value
-    return _fit(features, _PAGE, truth, weights), direction.round(5).tolist()
+    table = np.array(
+        [
+            [*(row[name] for name in _PAGE), *page_vector(read)]
+            for row, (_, read) in zip(features, articles, strict=True)
+        ]
+    )
+    named = len(_PAGE)
+    centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
+    # The vector's hundreds of dimensions together vary as much as sixteen features would.
+    spread[named:] = np.linalg.norm(spread[named:]) / 4
+    model = LogisticRegression(C=_PAGE_STRENGTH, max_iter=1000)
+    model.fit((table - centre) / spread, truth, _weights([row for row, _ in articles]))
+    slopes = (model.coef_[0] / spread).round(5)
+    weights = dict(zip(_PAGE, slopes[:named].tolist(), strict=True)) | {"probe": 1}
+    return Linear(weights=weights, bias=model.intercept_[0] - slopes @ centre), slopes[named:].tolist()
 
 
-def _weights(rows: Sequence[Judged]) -> NDArray[np.float64]:
-    """Each data set counts the same."""
-    names = [row.dataset for row in rows]
-    weights = np.array([1 / names.count(name) for name in names])
-    return np.asarray(weights / weights.mean())
+def _weights(rows: Sequence[Judged]) -> list[float]:
+    """Each data set counts the same, but for AllSides, which counts half: its labels mostly follow the outlet."""
+    sizes = Counter(row.dataset for row in rows)
+    weights = [(0.5 if row.dataset == "allsides" else 1) / sizes[row.dataset] for row in rows]
+    scale = len(weights) / sum(weights)
+    return [weight * scale for weight in weights]

@@ -1,5 +1,6 @@
 """From a PyTorch checkpoint to a checked int8 ONNX folder that the server can use."""
 
+import logging
 import re
 import shutil
 import tempfile
@@ -93,6 +94,8 @@ def export_graph(model: Any, tokenizer: Any, task: str, out: Path) -> None:
         # The fused embedding layer cannot be quantised, and embeddings are a third of the weights.
         fusions.enable_embed_layer_norm = False
         optimize_model(str(graph), "bert", optimization_options=fusions, opt_level=0).save_model_to_file(str(graph))
+        # It advises a pre-processing step that the fusion above has done.
+        logging.getLogger().addFilter(_is_not_advice)
         quantize_dynamic(
             graph,
             out / "model.onnx",
@@ -103,6 +106,10 @@ def export_graph(model: Any, tokenizer: Any, task: str, out: Path) -> None:
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
     tokenizer.backend_tokenizer.save(str(out / "tokenizer.json"), pretty=False)
+
+
+def _is_not_advice(record: logging.LogRecord) -> bool:
+    return "pre-processing before quantization" not in record.getMessage()
 
 
 def _foreign_card(source: str, biased_label: str | None) -> Card:
@@ -141,10 +148,15 @@ def _copy_mask(checkpoint: Path, out: Path) -> None:
 
 @torch.inference_mode()
 def _agreement(encoder: Encoder, model: Any, tokenizer: Any, sample: Sequence[str]) -> float:
+    """Of the labels as they are served, that is, at the calibrated threshold."""
     card, agreed = encoder.card, 0
     for reading in on_all_cores(encoder.read, sample):
         inputs = tokenizer(reading.masked.text, truncation=True, max_length=card.longest, return_tensors="pt")
         logits = model(**inputs).logits[0]
-        biased = logits[:, Head.WORDING].mean() > 0 if card.kind == "heads" else logits.argmax() == card.biased_label
-        agreed += bool(biased) == (reading.heads[Head.WORDING] > 0)
+        if card.kind == "heads":
+            exact = logits[:, Head.WORDING].mean()
+        else:
+            exact = logits[card.biased_label] - logits[1 - card.biased_label]
+        theirs, ours = (card.calibration.alone({"own_wording": float(x)}) for x in (exact, reading.heads[Head.WORDING]))
+        agreed += (theirs >= 0) == (ours >= 0)
     return agreed / len(sample)

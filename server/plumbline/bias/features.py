@@ -18,6 +18,8 @@ from plumbline.text.spans import WORD
 # The logit of a sentence in which the writer says next to nothing: `"…," she said.`
 _SILENT = -4.0
 _FEWEST_OWN_WORDS = 4
+_LONGEST_FITTED = 60  # sentences
+_HEADLINE_SHARE = 0.2
 
 Features = dict[str, float]
 
@@ -93,27 +95,25 @@ def sentence_features(sentences: Sequence[ReadSentence], place: int) -> Features
 
 
 def page_features(read: ReadPassage, probe: Sequence[float]) -> Features:
-    sentences = read.sentences
-    own = sorted(probability(s.own_wording) for s in sentences)
-    lengths = [len(s.sentence.text) for s in sentences]
-    voiced = [probability(s.own_wording) for s in sentences if not s.sentence.quoted] or own
+    own = [probability(s.own_wording) for s in read.sentences]
+    voiced = [probability(s.own_wording) for s in read.sentences if not s.sentence.quoted] or own
     return {
         "mean": fmean(voiced),
-        "top": fmean(own[-3:]),
-        "quoted_share": float(np.average([s.sentence.quoted_share for s in sentences], weights=lengths)),
-        # Beyond the articles that were fitted, length says nothing more.
-        "length": math.log(min(len(sentences), 60)),
+        # How many sentences lean. A text longer than the fitted articles counts as a sample of their length.
+        "amount": math.log1p(fmean(own) * min(len(own), _LONGEST_FITTED)),
         "headline": probability(read.headline.own_wording) if read.headline else fmean(voiced),
         "probe": float(page_vector(read) @ np.array(probe)) if probe else 0,
     }
 
 
 def page_vector(read: ReadPassage) -> NDArray[np.float32]:
-    """The mean of the writer's own sentences in the encoder's space."""
+    """The writer's own sentences and the headline, as one point in the encoder's space."""
     voiced = [s for s in read.sentences if not s.sentence.quoted] or read.sentences
     weights = [len(s.sentence.text) * (1.01 - s.sentence.quoted_share) for s in voiced]
-    vector: NDArray[np.float32] = np.average([s.reading.vector for s in voiced], axis=0, weights=weights)
-    return vector
+    body: NDArray[np.float32] = np.average([s.reading.vector for s in voiced], axis=0, weights=weights)
+    if not read.headline or read.headline.sentence.quoted:
+        return body
+    return body + np.float32(_HEADLINE_SHARE) * (read.headline.reading.vector - body)
 
 
 def probability(logit: float) -> float:
