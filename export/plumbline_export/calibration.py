@@ -1,7 +1,6 @@
 """Fitting how the exported encoder's outputs become scores. No test row is read."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
@@ -23,7 +22,7 @@ from plumbline_export.examples import find_phrases
 
 # Of each label. With fewer, the model's own logit is safer than a fit.
 _FEWEST = 20
-_ARTICLES_PER_SET = 1500
+_MOST_ARTICLES = 3000
 _SLANT = ("slant", "informational", "wording", "quoted_share", "length", "neighbours_slant", "neighbours_wording")
 _PAGE = ("amount", "headline")
 _PAGE_STRENGTH = 0.1  # scikit-learn's C
@@ -36,7 +35,7 @@ def calibrate(encoder: Encoder, corpus: Corpus) -> Calibration:
     alone = _alone(sentences)
     stories = [story for story in corpus.read("basil", Story) if story.split == "validation"]
     wording, slant = _in_context(encoder, stories, alone)
-    page, probe = fit_page(_read(encoder, _some_articles(rows)))
+    page, probe = _page(_read(encoder, _some_articles(rows)))
     return Calibration(
         alone=alone,
         wording_in_context=wording,
@@ -57,9 +56,9 @@ def _read(encoder: Encoder, rows: Sequence[Judged]) -> list[tuple[Judged, ReadPa
 
 
 def _some_articles(rows: Sequence[Judged]) -> list[Judged]:
-    articles = [row for row in rows if row.unit == "article"]
-    sets = [[row for row in articles if row.dataset == name] for name in sorted({row.dataset for row in articles})]
-    return [row for rows in sets for row in random.Random(0).sample(rows, min(len(rows), _ARTICLES_PER_SET))]
+    # AllSides labels an article by its outlet. Fitted to that, the model calls half of the centre's reports biased.
+    articles = [row for row in rows if row.unit == "article" and row.dataset != "allsides"]
+    return random.Random(0).sample(articles, min(len(articles), _MOST_ARTICLES))
 
 
 def _enough(truth: Sequence[bool]) -> bool:
@@ -123,7 +122,7 @@ def _in_context(encoder: Encoder, stories: Sequence[Story], alone: Linear) -> tu
     )
 
 
-def fit_page(articles: Sequence[tuple[Judged, ReadPassage]]) -> tuple[Linear, list[float]]:
+def _page(articles: Sequence[tuple[Judged, ReadPassage]]) -> tuple[Linear, list[float]]:
     articles = [(row, read) for row, read in articles if len(read.sentences) >= SHORTEST_PAGE]
     truth = [row.label == "biased" for row, _ in articles]
     if not _enough(truth):
@@ -139,16 +138,8 @@ def fit_page(articles: Sequence[tuple[Judged, ReadPassage]]) -> tuple[Linear, li
     centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
     # The vector's hundreds of dimensions together vary as much as sixteen features would.
     spread[named:] = np.linalg.norm(spread[named:]) / 4
-    model = LogisticRegression(C=_PAGE_STRENGTH, max_iter=1000)
-    model.fit((table - centre) / spread, truth, _weights([row for row, _ in articles]))
+    model = LogisticRegression(C=_PAGE_STRENGTH, class_weight="balanced", max_iter=1000)
+    model.fit((table - centre) / spread, truth)
     slopes = (model.coef_[0] / spread).round(5)
     weights = dict(zip(_PAGE, slopes[:named].tolist(), strict=True)) | {"probe": 1}
     return Linear(weights=weights, bias=model.intercept_[0] - slopes @ centre), slopes[named:].tolist()
-
-
-def _weights(rows: Sequence[Judged]) -> list[float]:
-    """Each data set counts the same, but for AllSides, which counts half: its labels mostly follow the outlet."""
-    sizes = Counter(row.dataset for row in rows)
-    weights = [(0.5 if row.dataset == "allsides" else 1) / sizes[row.dataset] for row in rows]
-    scale = len(weights) / sum(weights)
-    return [weight * scale for weight in weights]
