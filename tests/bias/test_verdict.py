@@ -21,6 +21,10 @@ def test_an_article_names_the_sentences_that_drove_its_verdict(plumbline):
     assert plumbline.check(PLAIN_ARTICLE).label == "neutral"
 
 
+def test_a_short_report_with_several_blatant_sentences_leans_but_one_is_not_enough(plumbline):
+    assert [plumbline.check(" ".join(FACTS + RANTS[:count])).label for count in (1, 3)] == ["neutral", "biased"]
+
+
 def test_the_headline_counts(plumbline):
     calm, shrill = (plumbline.check(PLAIN_ARTICLE, title=title) for title in ("Council approves bridge toll", RANTS[3]))
     assert shrill.score > calm.score

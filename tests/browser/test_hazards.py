@@ -5,6 +5,8 @@ from texts import FACTS, RANTS
 
 from .reading import card, finished, painted, point_at, select, wait_until_painted
 
+BACKGROUND = "(element) => getComputedStyle(element, '::highlight(plumbline-strong)').backgroundColor"
+
 
 def test_highlights_land_across_links_emphasis_emoji_and_repeats(browser, site):
     page = browser.open(f"{site}/markup")
@@ -80,6 +82,7 @@ def test_a_strict_content_security_policy_blocks_nothing(browser, site):
     before = page.get_by_text(RANTS[0]).screenshot()
     browser.analyze()
     eventually(lambda: page.get_by_text(RANTS[0]).screenshot() != before)
+    assert page.get_by_text(RANTS[0]).evaluate(BACKGROUND).startswith("rgba(240, 115, 50")
     browser.shortcut("next")
     expect(finished(card(page))).to_be_visible()
     expect(card(page)).to_have_css("border-radius", "14px")

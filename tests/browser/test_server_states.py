@@ -81,7 +81,7 @@ def test_closing_the_card_cancels_and_a_restart_in_mid_stream_can_be_retried(new
 
 
 def test_a_rewrite_is_shown_as_a_diff(new_browser, start_server, site):
-    with endpoint(lambda _: "Neutral: The council passed this cash grab, which affects working families.") as llm:
+    with endpoint(lambda _: "Neutral: The council passed this cash measure, which affects working families.") as llm:
         new_browser.pair(start_server("--llm", llm.url).port)
         shown = check_a_sentence(new_browser, site)
         shown.get_by_role("button", name="Say it neutrally").click()

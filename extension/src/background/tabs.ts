@@ -32,13 +32,15 @@ export async function tell(tabId: number, message: ToPage, granted = true): Prom
   }
 }
 
-/** A user's style sheet reaches into shadow roots, and no content security policy blocks it. */
+/** No content security policy blocks these. Only a user's sheet reaches into shadow roots, but Chromium paints a
+ * highlight's background only from an author's. */
 export function styleHighlights(tabId: number): void {
-  const styles = { files: ["highlights.css"], origin: "USER" as const };
-  chrome.scripting
-    .insertCSS({ target: { tabId, allFrames: true }, ...styles })
-    // The extension's own sample page refuses this, and links the sheet itself.
-    .catch(() => {});
+  for (const origin of ["AUTHOR", "USER"] as const) {
+    chrome.scripting
+      .insertCSS({ target: { tabId, allFrames: true }, files: ["highlights.css"], origin })
+      // The extension's own sample page refuses this, and links the sheet itself.
+      .catch(() => {});
+  }
 }
 
 export function forget(tabId: number): Promise<void> {

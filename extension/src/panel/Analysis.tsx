@@ -22,7 +22,7 @@ export function Analysis({ tabId, page }: { tabId: number; page: JudgedPage }): 
     <>
       <section>
         <div role="status">
-          <VerdictLine verdict={check} note={`${count} of ${total} sentences flagged (${percent(count / total)})`} />
+          <VerdictLine verdict={check} note={`${percent(count / total)} flagged (${count} of ${total})`} />
         </div>
         {check.headline && (
           <blockquote>

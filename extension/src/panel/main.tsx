@@ -10,14 +10,8 @@ function Panel(): JSX.Element {
   const { status } = useServer();
   return (
     <>
-      <header class="row">
-        <img src="icon.svg" alt="" width={20} height={20} />
-        <h1 class="grow">Plumbline</h1>
-        <button type="button" class="plain" onClick={() => chrome.runtime.openOptionsPage()}>
-          Options
-        </button>
-      </header>
       <main>
+        <h1 class="unseen">Plumbline</h1>
         {tab?.state.phase === "judged" ? (
           <Analysis key={tab.id} tabId={tab.id} page={tab.state} />
         ) : (
@@ -27,7 +21,12 @@ function Panel(): JSX.Element {
           </section>
         )}
       </main>
-      <footer>{status && <Models status={status} />}</footer>
+      <footer class="stack">
+        {status && <Models status={status} />}
+        <button type="button" onClick={() => chrome.runtime.openOptionsPage()}>
+          Options
+        </button>
+      </footer>
     </>
   );
 }

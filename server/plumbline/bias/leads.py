@@ -77,9 +77,9 @@ def _listed(phrases: Sequence[str]) -> str:
 
 
 def _sentence_voices(speakers: Sequence[Speaker]) -> list[Lead]:
-    balance = Lead("balance", "Nothing to show: balance is a matter for the whole article.")
+    balance = Lead("balance", "Nothing to show in a single sentence.")
     if not speakers:
-        return [Lead("sources", "Nothing to show: a single sentence does not have to name its source."), balance]
+        return [Lead("sources", "Nothing to show in a single sentence."), balance]
     who = _called(speakers[0])
     return [Lead("sources", f"It rests on {who}.", f"It rests on {who}, cited for saying that"), balance]
 
@@ -112,7 +112,7 @@ def _examples(sentences: Sequence[SentenceVerdict]) -> Lead:
         if match := _FIGURE.search(plain(sentence.text).text):
             figure = f'The {"comparison" if match["comparison"] else "example"} "{_LOOSE_END.sub("", match[0])}"'
             return Lead("examples", f"{figure} illustrates its point.", f"{figure} suggests that")
-    return Lead("examples", "Nothing to show: no comparison or example stands out.")
+    return Lead("examples", "Nothing to show: no comparison was found.")
 
 
 def _overall(check: Check) -> Lead:
@@ -123,6 +123,5 @@ def _overall(check: Check) -> Lead:
     if check.unit == "sentence" and check.sentences[0].kind == "informational":
         claim = "The sentence leans by what it chooses to report"
         return Lead("overall", f"{claim}.", f"{claim}, namely that")
-    return Lead(
-        "overall", f"The {check.unit} leans by its wording.", f"The {check.unit} leans because it invites the reader to"
-    )
+    reason = "it" if check.unit == "sentence" else "the writer"
+    return Lead("overall", f"The {check.unit} leans by its wording.", f"The {check.unit} leans because {reason}")

@@ -21,6 +21,8 @@ from plumbline.text.spans import Span
 BORDERLINE = 0.1  # a score's distance from 0.5
 # Sentences. The page model was fitted on whole articles; a shorter passage is as biased as its writer's worst sentence.
 SHORTEST_PAGE = 5
+# The logit of 0.9. The page model looks for partisan articles; one with over a fifth of such sentences leans anyway.
+_BLATANT = 2.2
 _DRIVERS = 3
 # A logit this far under the threshold still names the likeliest word of a sentence that leans by its wording.
 _WORD_SLACK = 1.5
@@ -33,14 +35,15 @@ def judge(encoder: Encoder, passages: Sequence[Passage]) -> list[Check]:
 def judge_read(read: ReadPassage, card: Card) -> Check:
     calibration, passage = card.calibration, read.passage
     sentences = [_sentence(read.with_neighbours, place, calibration) for place in read.places]
-    own = [probability(_wording(read.with_neighbours, place, calibration)) for place in read.places]
+    own = [_wording(read.with_neighbours, place, calibration) for place in read.places]
     headline = _sentence([read.headline], 0, calibration) if read.headline else None
     if passage.unit == "sentence":
         score = sentences[0].score
     elif len(sentences) < SHORTEST_PAGE:
-        score = max([*own, headline.score if headline else 0])
+        score = max(probability(max(own)), headline.score if headline else 0)
     else:
-        score = probability(calibration.page(page_features(read, calibration.probe)))
+        blatancy = sorted(own, reverse=True)[len(own) // 5] - _BLATANT
+        score = probability(max(blatancy, calibration.page(page_features(read, calibration.probe))))
     strongest = sorted(range(len(own)), key=lambda index: -own[index])[:_DRIVERS]
     return Check(
         **_verdict(score),
@@ -49,7 +52,7 @@ def judge_read(read: ReadPassage, card: Card) -> Check:
         unit=passage.unit,
         sentences=sentences,
         headline=headline,
-        drivers=[index for index in strongest if score >= 0.5 or own[index] >= 0.5],
+        drivers=[index for index in strongest if score >= 0.5 or own[index] >= 0],
     )
 
 
