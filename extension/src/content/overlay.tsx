@@ -56,7 +56,7 @@ export class Overlay {
     if (this.host.isConnected) this.box.togglePopover(false);
   }
 
-  /** Beside the text if the margin has room, else below it, else above it. */
+  /** Beside the text if the margin has room, else below or above it. A tall card may cover the text, which it repeats. */
   private readonly place = (): void => {
     if (!this.subject) return;
     const lines = boxes(this.subject.ranges);
@@ -73,7 +73,6 @@ export class Overlay {
     const beside = right + width + 2 * GAP <= room;
     const [above, below] = [top - 2 * GAP, innerHeight - bottom - 2 * GAP];
     const under = below >= Math.min(above, 420);
-    style.maxHeight = `${Math.min(innerHeight - 2 * GAP, beside ? innerHeight : Math.max(under ? below : above, 260))}px`;
     const height = this.box.offsetHeight;
     const wanted = beside ? top - GAP : under ? bottom + GAP : top - GAP - height;
     style.left = `${Math.max(GAP, beside ? right + GAP : left)}px`;
