@@ -93,6 +93,8 @@ def export_graph(model: Any, tokenizer: Any, task: str, out: Path) -> None:
         fusions = FusionOptions("bert")
         # The fused embedding layer cannot be quantised, and embeddings are a third of the weights.
         fusions.enable_embed_layer_norm = False
+        # On a CPU the fused kernel takes four times as long as the addition and the norm apart.
+        fusions.enable_skip_layer_norm = fusions.enable_bias_skip_layer_norm = False
         optimize_model(str(graph), "bert", optimization_options=fusions, opt_level=0).save_model_to_file(str(graph))
         # It advises a pre-processing step that the fusion above has done.
         logging.getLogger().addFilter(_is_not_advice)

@@ -42,10 +42,11 @@ def in_onnx(folder: Path) -> Judge:
     from tokenizers import Tokenizer
 
     from plumbline.models.devices import CORES
+    from plumbline.models.onnx import SLOW_FUSIONS
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = CORES
-    session = onnxruntime.InferenceSession(folder / "onnx" / "model.onnx", options)
+    session = onnxruntime.InferenceSession(folder / "onnx" / "model.onnx", options, disabled_optimizers=SLOW_FUSIONS)
     tokenizer = Tokenizer.from_file(str(folder / "onnx" / "tokenizer.json"))
     tokenizer.enable_truncation(512)
 

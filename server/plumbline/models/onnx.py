@@ -19,6 +19,8 @@ _Result = TypeVar("_Result")
 # Beyond eight, threads mostly wait for the interpreter's lock.
 _THREADS = min(CORES, 8)
 _POOL = ThreadPoolExecutor(_THREADS, "encoder")
+# The export leaves these unfused because that is faster, and onnxruntime would fuse them again on loading.
+SLOW_FUSIONS = ["SkipLayerNormFusion"]
 
 
 class Window(NamedTuple):
@@ -41,7 +43,7 @@ class OnnxModel:
         providers = [p for p in onnxruntime.get_available_providers() if p.startswith(("CUDA", "CPU"))]
         onnxruntime.disable_telemetry_events()
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, providers)
+            self._session = onnxruntime.InferenceSession(graph, options, providers, disabled_optimizers=SLOW_FUSIONS)
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
         except Exception as error:  # Neither library has a base class for its errors.
             raise PlumblineError(f"The model in {graph.parent} is damaged or is not ONNX: {error}") from error
