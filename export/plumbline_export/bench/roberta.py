@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 SOURCE = "FacebookAI/roberta-base"
-# Among 1, 4, 8, 16 and 32, the fastest on two cores.
-_BATCH = 4
+# Among 1, 2, 4, 8 and 16, the fastest in ONNX on two cores.
+_BATCH = 8
 
 Judge = Callable[[Sequence[str]], object]
 
@@ -33,7 +33,7 @@ def in_pipeline(folder: Path) -> Judge:
     from transformers import pipeline
 
     classify = pipeline("text-classification", str(folder), device="cpu")
-    return lambda sentences: classify(sorted(sentences, key=len), batch_size=2 * _BATCH, truncation=True)
+    return lambda sentences: classify(sorted(sentences, key=len), batch_size=_BATCH, truncation=True)
 
 
 def in_onnx(folder: Path) -> Judge:
