@@ -47,13 +47,23 @@ def test_the_same_request_gives_the_same_output_whatever_came_before(make_analys
     assert explain(used) == explain(fresh)
 
 
-def test_rows_explained_together_each_get_their_own_lines_and_sway_no_later_request(make_analyst):
+def test_rows_explained_together_are_repeatable_and_sway_no_later_request(make_analyst):
     analyst, rows = make_analyst(), [{"text": text} for text in (RANTS[0], "No", RANTS[3])]
     first, refused, last = analyst.check_rows(rows, explain=True)
     assert [first, refused, last] == make_analyst().check_rows(rows, explain=True)
     assert refused.code == "unjudgeable"
-    assert ["agenda" in str(check.explanation.aspects) for check in (first, last)] == [False, True]
     assert explain(analyst, RANTS[0]) == explain(make_analyst(), RANTS[0])
+
+
+def test_prompts_decoded_together_each_see_their_own_text_alone(make_analyst):
+    words = ["zebra", "lantern", "violin"] * 6
+    branches = (Branch(opening="The secret word is", most_tokens=6), Branch(opening="You said", most_tokens=1))
+    prompts = [
+        Prompt(fixed=("Be brief.",), text=f"The secret word is {word}. What is the secret word?", branches=branches)
+        for word in words
+    ]
+    *_, last = make_analyst().llm.write(prompts)
+    assert [[word for word in words[:3] if word in line.lower()] for line, _ in last.lines] == [[w] for w in words]
 
 
 def test_a_repeated_request_is_answered_from_memory(make_analyst):
@@ -65,12 +75,13 @@ def test_a_repeated_request_is_answered_from_memory(make_analyst):
 
 def test_a_killed_worker_is_reported_and_replaced(make_analyst):
     analyst, others = make_analyst(), workers()
-    events = writing(analyst.explain(Request(text=BIASED)))
+    explain(analyst, RANTS[0])
     (worker,) = workers() - others
-    worker.kill()
-    worker.wait()
+    # Held still, so that it cannot finish before it is killed.
+    worker.suspend()
+    threading.Timer(1, worker.kill).start()
     with pytest.raises(LlmUnavailable, match="stopped unexpectedly"):
-        list(events)
+        explain(analyst)
     assert len(explain(analyst).aspects) == len(ASPECTS)
 
 
