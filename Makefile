@@ -68,7 +68,7 @@ evaluate-explanations: $(VENV)/.full
 	@$(BIN)/plumbline setup
 	@$(EXPORT) explanations --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(call option,out,OUT)
 
-bench: $(VENV)/.full programs
+bench: $(VENV)/.full
 	@$(BIN)/plumbline setup
 	@$(EXPORT) bench $(call option,data,DATA) $(ARGS)
 

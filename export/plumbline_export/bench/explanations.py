@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx
 
+from plumbline.errors import PlumblineError
 from plumbline.models.devices import CORES
 from plumbline.models.llm.prompt import Prompt
 from plumbline.models.provision import Provision
@@ -16,7 +17,7 @@ from plumbline_export.bench.texts import Texts
 from plumbline_export.bench.timing import Timing, rows
 from plumbline_export.harness.servers import Server, llama_server
 
-_SENTENCES, _ARTICLES, _BULK = 12, 5, 24
+_SENTENCES, _ARTICLES, _BULK = 10, 4, 24
 _THESIS = "the thesis's recipe, `llama-server`"
 # The thesis's table 4.2.
 _SAMPLING = {"max_tokens": 300, "temperature": 1.0, "top_p": 0.9, "top_k": 50, "seed": 0, "cache_prompt": True}
@@ -27,12 +28,12 @@ def explain(texts: Texts, folder: Path) -> list[str]:
     provision = Provision(load_settings())
     (folder / "llm-home").mkdir()
     (folder / "llm-home" / "models").symlink_to(provision.folder)
+    their_sentence, their_article = _theirs(provision.model.path, texts, folder)
     server = Server(folder / "llm-home", "--llm", provision.model.path)
     try:
         sentence, article, bulk, others = _ours(server, texts)
     finally:
         server.stop()
-    their_sentence, their_article = _theirs(provision.model.path, texts, folder)
     return [
         *rows("A sentence's explanation", [sentence, their_sentence]),
         *rows("A 1,000-word article's explanation", [article, their_article]),
@@ -83,6 +84,14 @@ def _ours(server: Server, texts: Texts) -> tuple[Timing, Timing, Timing, list[st
     return sentence, article, bulk, others
 
 
+def _require_fair_build(log: str) -> None:
+    if "SSE3 = 1" in log and "AVX2 = 1" not in log and "CUDA" not in log:
+        raise PlumblineError(
+            "This llama-server was built without AVX2, and is ten times slower than it could be. "
+            "Put one that was built for this machine first on the PATH."
+        )
+
+
 def _theirs(gguf: Path, texts: Texts, folder: Path) -> tuple[Timing, Timing]:
     few_shot = tuple(files(__package__).joinpath("thesis.txt").read_text("utf-8").strip().split("\n---\n"))
     # Two slots, so that the reduction does not push the few-shot prompt out of the cache.
@@ -98,6 +107,7 @@ def _theirs(gguf: Path, texts: Texts, folder: Path) -> tuple[Timing, Timing]:
         return str(reply["choices"][0]["message"]["content"])
 
     try:
+        _require_fair_build(process.log.read_text(errors="replace"))
         ask(Timing("warming up"), few_shot, texts.sentences[-1])
         for text in texts.sentences[:_SENTENCES]:
             sentence.time(ask, sentence, few_shot, text)
