@@ -4,11 +4,13 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
 from flask import Flask, Response
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import sync_playwright
 from pydantic import BaseModel
 from rich.progress import track
@@ -110,7 +112,10 @@ def _letters(text: str) -> str:
 
 
 def _visit(browser: Browser, address: str, saved: SavedPage) -> Visit:
-    with browser.open(address) as page:
+    with browser.context.new_page() as page:
+        # Cut off from its site, a saved page may never finish loading.
+        with suppress(Timeout):
+            page.goto(address, timeout=5000)
         page.evaluate(_WATCH)
         before = page.evaluate(_SNAPSHOT)
         state = browser.analyze()
