@@ -96,9 +96,8 @@ def _loaded_from(sentences: Sequence[tuple[Judged, ReadPassage]]) -> float | Non
     return float(thresholds[np.convolve(scores, np.ones(5), "same").argmax()])
 
 
-def _in_context(encoder: Encoder, stories: Sequence[Story], alone: Linear) -> tuple[Linear, Linear | None]:
+def _in_context(encoder: Encoder, stories: Sequence[Story], wording: Linear) -> tuple[Linear, Linear | None]:
     """The two thresholds with the best F1 among those precise enough: a false alarm costs more than a miss."""
-    wording = Linear(weights={"own_wording": sum(alone.weights.values())}, bias=alone.bias)
     features, truth = [], []
     for story in stories:
         for row, sentence in zip(story.rows(), story.sentences, strict=True):

@@ -34,9 +34,9 @@ def judge(encoder: Encoder, passages: Sequence[Passage]) -> list[Check]:
 
 def judge_read(read: ReadPassage, card: Card) -> Check:
     calibration, passage = card.calibration, read.passage
-    sentences = [_sentence(read.with_neighbours, place, calibration) for place in read.places]
-    own = [_wording(read.with_neighbours, place, calibration) for place in read.places]
-    headline = _sentence([read.headline], 0, calibration) if read.headline else None
+    judged = [_sentence(read.with_neighbours, place, calibration) for place in read.places]
+    sentences, own = [verdict for verdict, _ in judged], [wording for _, wording in judged]
+    headline = _sentence([read.headline], 0, calibration)[0] if read.headline else None
     if passage.unit == "sentence":
         score = sentences[0].score
     elif len(sentences) < SHORTEST_PAGE:
@@ -56,16 +56,13 @@ def judge_read(read: ReadPassage, card: Card) -> Check:
     )
 
 
-def _wording(sentences: Sequence[ReadSentence], place: int, calibration: Calibration) -> float:
-    model = calibration.alone if len(sentences) == 1 else calibration.wording_in_context
-    return model(sentence_features(sentences, place))
-
-
-def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibration) -> SentenceVerdict:
-    sentence = sentences[place].sentence
-    logit = wording = _wording(sentences, place, calibration)
-    if len(sentences) > 1 and calibration.slant_in_context:
-        logit = max(wording, calibration.slant_in_context(sentence_features(sentences, place)))
+def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibration) -> tuple[SentenceVerdict, float]:
+    """Its verdict, and the logit of its writer's own wording."""
+    sentence, features = sentences[place].sentence, sentence_features(sentences, place)
+    in_context = len(sentences) > 1
+    logit = wording = (calibration.wording_in_context if in_context else calibration.alone)(features)
+    if in_context and calibration.slant_in_context:
+        logit = max(wording, calibration.slant_in_context(features))
     verdict = _verdict(probability(logit))
     worded = _verdict(probability(wording))["label"] == "biased"
     return SentenceVerdict(
@@ -77,7 +74,7 @@ def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibr
         kind="wording" if worded else "informational" if verdict["label"] == "biased" else None,
         words=_loaded_words(sentences[place], worded, calibration.loaded_from),
         quotations=[Excerpt(**_place(sentence, span)) for span in sentence.quotations],
-    )
+    ), wording
 
 
 def _loaded_words(read: ReadSentence, worded: bool, threshold: float | None) -> list[Word]:

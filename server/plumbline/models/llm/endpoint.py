@@ -18,6 +18,11 @@ from plumbline.models.llm.prompt import Branch, Piece, Prompt, Steps
 _AT_ONCE = 8  # requests
 
 
+def host_of(url: str) -> str:
+    """With its port, and without any password."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
 def is_remote(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     with suppress(ValueError):
@@ -28,7 +33,7 @@ def is_remote(url: str) -> bool:
 class Endpoint:
     def __init__(self, url: str, model: str | None, key: str | None) -> None:
         url = url.rstrip("/").removesuffix("/chat/completions")
-        self.host = urlsplit(url).netloc.rpartition("@")[2]
+        self.host = host_of(url)
         self._client = httpx.Client(
             base_url=url if urlsplit(url).path else f"{url}/v1",
             headers={"Authorization": f"Bearer {key}"} if key else {},

@@ -6,11 +6,10 @@ from collections import OrderedDict
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from plumbline.errors import Busy
 from plumbline.models.devices import find_gpu
-from plumbline.models.llm.endpoint import Endpoint, is_remote
+from plumbline.models.llm.endpoint import Endpoint, host_of, is_remote
 from plumbline.models.llm.local import LocalModel, OutOfGpuMemory
 from plumbline.models.llm.prompt import Prompt
 from plumbline.models.llm.status import LlmStatus
@@ -55,7 +54,7 @@ class Llm:
     def status(self) -> LlmStatus:
         runtime = self._runtime
         if url := self._settings.endpoint:
-            host = urlsplit(url).netloc.rpartition("@")[2]
+            host = host_of(url)
             return LlmStatus(
                 state="ready" if runtime else "asleep", model=self.name, device=host, remote=is_remote(url)
             )
