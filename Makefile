@@ -11,7 +11,7 @@ option = $(if $(filter command line,$(origin $2)),--$1 "$($2)")
 needs = $(if $($1),"$($1)",$(error Say which with $1=$2))
 
 .PHONY: install run test programs lint extension zip types train export-onnx export-gguf evaluate evaluate-masks \
-	evaluate-pages evaluate-explanations bench bench-gpu
+	indicators grid evaluate-methods evaluate-sides evaluate-pages evaluate-explanations bench bench-gpu
 
 install: $(VENV)/.full $(VENV)/.llama extension/node_modules/.tools
 	@$(MAKE) --no-print-directory extension
@@ -46,8 +46,17 @@ zip: extension/node_modules/.tools
 		-s ../$(BUILT)/$$browser -a ../dist -n plumbline-$$browser.zip --overwrite-dest || exit; done
 
 train: $(VENV)/.full
-	$(EXPORT) train --data $(call needs,DATA,DIR) $(call option,out,OUT) $(call option,mask,MASK) \
-		$(call option,base,BASE) $(call option,teacher,TEACHER) $(call option,tagger,TAGGER) $(call option,seed,SEED)
+	$(EXPORT) train-$(or $(ROLE),text) --data $(call needs,DATA,DIR) $(call option,out,OUT) $(call option,mask,MASK) \
+		$(call option,base,BASE) $(call option,teacher,TEACHER) $(call option,tagger,TAGGER) $(call option,seed,SEED) \
+		$(ARGS)
+
+indicators: $(VENV)/.full
+	@$(BIN)/plumbline setup
+	$(EXPORT) indicators --data $(call needs,DATA,DIR) $(call option,out,OUT) $(ARGS)
+
+grid: $(VENV)/.full
+	@$(BIN)/plumbline setup
+	@$(EXPORT) grid --data $(call needs,DATA,DIR) $(call option,preset,PRESET) $(call option,out,OUT) $(ARGS)
 
 export-onnx: $(VENV)/.full
 	$(EXPORT) onnx $(call needs,MODEL,DIR) $(call option,out,OUT) $(call option,biased,BIASED)
@@ -56,7 +65,14 @@ export-gguf: $(VENV)/.full $(VENV)/.llama
 	$(EXPORT) gguf $(call needs,MODEL,NAME) $(call option,out,OUT) $(call option,quantisation,QUANTISATION)
 
 evaluate: $(VENV)/.full
-	@$(EXPORT) evaluate --data $(call needs,DATA,DIR) $(call option,model,MODEL) $(call option,split,SPLIT)
+	@$(EXPORT) evaluate --data $(call needs,DATA,DIR) $(call option,model,MODEL) $(call option,split,SPLIT) $(ARGS)
+
+evaluate-methods: $(VENV)/.full
+	@$(BIN)/plumbline setup
+	@$(EXPORT) methods --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(ARGS)
+
+evaluate-sides: $(VENV)/.full
+	@$(EXPORT) sides --data $(call needs,DATA,DIR) $(ARGS)
 
 evaluate-masks: $(VENV)/.full
 	@$(EXPORT) masks --data $(call needs,DATA,DIR) $(ARGS)

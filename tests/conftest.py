@@ -6,7 +6,7 @@ from hypothesis import settings
 from platformdirs import user_cache_path
 
 from plumbline import Plumbline
-from plumbline.bias.analyst import Analyst
+from plumbline.core import Core
 from plumbline.models.provision import Provision
 from plumbline.settings import Settings
 from plumbline_export.harness.servers import Server
@@ -57,16 +57,16 @@ def plumbline(stocked_home, gguf):
 
 
 @pytest.fixture
-def make_analyst(stocked_home, gguf):
+def make_core(stocked_home, gguf):
     made = []
 
     def make(**settings):
-        made.append(Analyst(Settings(**{"home": stocked_home(), "llm": str(gguf)} | settings)))
+        made.append(Core(Settings(**{"home": stocked_home(), "llm": str(gguf)} | settings)))
         return made[-1]
 
     yield make
-    for analyst in made:
-        analyst.close()
+    for core in made:
+        core.close()
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from flask import Flask, Response, request
 
+from plumbline.protocol import CHECK, CheckBody
 from plumbline_export.harness.servers import serving
 
 
@@ -57,3 +58,8 @@ def eventually(condition, patience=20):
         assert time.monotonic() < deadline, "The condition never came true."
         time.sleep(0.03)
     return outcome
+
+
+def explained(core, text, **options):
+    """The check that `--explain` gives."""
+    return core.call(CHECK, CheckBody(text=text, explain=True, **options))

@@ -9,6 +9,7 @@ import numpy as np
 from rich.progress import track
 from sklearn.linear_model import LogisticRegression
 
+from plumbline import measures
 from plumbline.bias.features import Features, ReadPassage, page_features, page_vector, read_passages, sentence_features
 from plumbline.bias.passage import Passage
 from plumbline.bias.request import Request
@@ -16,8 +17,8 @@ from plumbline.bias.verdict import SHORTEST_PAGE
 from plumbline.errors import PlumblineError
 from plumbline.models.card import Calibration, Linear
 from plumbline.models.encoder import Encoder
-from plumbline_export import measures
-from plumbline_export.datasets import Corpus, Judged, Story
+from plumbline.text.labelled import Judged, Story
+from plumbline_export.datasets import Corpus
 from plumbline_export.examples import find_phrases
 
 # Of each label. With fewer, the model's own logit is safer than a fit.
@@ -50,7 +51,7 @@ def _read(encoder: Encoder, rows: Sequence[Judged]) -> list[tuple[Judged, ReadPa
     read = []
     for row in track(rows, f"Calibrating ({len(rows):,} texts)"):
         with suppress(PlumblineError):
-            passage = Passage.of(Request.model_validate(row.model_dump()), encoder.card.dated)
+            passage = Passage.of(Request.model_validate(row.request), encoder.card.dated)
             read.append((row, read_passages(encoder, [passage])[0]))
     return read
 
@@ -67,10 +68,17 @@ def _enough(truth: Sequence[bool]) -> bool:
 
 def _fit(features: Sequence[Features], names: Sequence[str], truth: Sequence[bool]) -> Linear:
     table = np.array([[row[name] for name in names] for row in features])
-    centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
-    model = LogisticRegression().fit((table - centre) / spread, truth)
-    slopes = model.coef_[0] / spread
-    return Linear(weights=dict(zip(names, slopes.tolist(), strict=True)), bias=model.intercept_[0] - slopes @ centre)
+    slopes, bias = regress(LogisticRegression(), table, truth, table.std(axis=0))
+    return Linear(weights=dict(zip(names, slopes, strict=True)), bias=bias)
+
+
+def regress(
+    model: LogisticRegression, table: measures.Table, truth: Sequence[bool], spread: measures.Table
+) -> tuple[list[float], float]:
+    """Fits to the columns over their `spread`. The slopes and the bias are for the columns as they are."""
+    centre, spread = table.mean(axis=0), spread + 1e-6
+    slopes = (model.fit((table - centre) / spread, truth).coef_[0] / spread).round(5)
+    return slopes.tolist(), model.intercept_[0] - slopes @ centre
 
 
 def _alone(sentences: Sequence[tuple[Judged, ReadPassage]]) -> Linear:
@@ -100,11 +108,11 @@ def _in_context(encoder: Encoder, stories: Sequence[Story], wording: Linear) -> 
     """The two thresholds with the best F1 among those precise enough: a false alarm costs more than a miss."""
     features, truth = [], []
     for story in stories:
-        for row, sentence in zip(story.rows(), story.sentences, strict=True):
+        for row in story.rows():
             with suppress(PlumblineError):
-                (read,) = read_passages(encoder, [Passage.of(Request.model_validate(row))])
+                (read,) = read_passages(encoder, [Passage.of(Request.model_validate(row.request))])
                 features.append(sentence_features(read.with_neighbours, read.places[0]))
-                truth.append(sentence.label == "biased")
+                truth.append(row.label == "biased")
     if not _enough(truth):
         return wording, None
     slant = _fit(features, _SLANT, truth)
@@ -134,11 +142,9 @@ def _page(articles: Sequence[tuple[Judged, ReadPassage]]) -> tuple[Linear, list[
         ]
     )
     named = len(_PAGE)
-    centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
+    spread = table.std(axis=0)
     # The vector's hundreds of dimensions together vary as much as sixteen features would.
     spread[named:] = np.linalg.norm(spread[named:]) / 4
     model = LogisticRegression(C=_PAGE_STRENGTH, class_weight="balanced", max_iter=1000)
-    model.fit((table - centre) / spread, truth)
-    slopes = (model.coef_[0] / spread).round(5)
-    weights = dict(zip(_PAGE, slopes[:named].tolist(), strict=True)) | {"probe": 1}
-    return Linear(weights=weights, bias=model.intercept_[0] - slopes @ centre), slopes[named:].tolist()
+    slopes, bias = regress(model, table, truth, spread)
+    return Linear(weights=dict(zip(_PAGE, slopes[:named], strict=True)) | {"probe": 1}, bias=bias), slopes[named:]

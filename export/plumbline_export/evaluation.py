@@ -1,34 +1,25 @@
 """The shipped figures, measured through the function behind `plumbline check --batch`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from plumbline import Plumbline
-from plumbline.bias.results import Check, Failure
+from plumbline import Plumbline, measures
+from plumbline.bias.results import Check
+from plumbline.measures import Table, confusion
+from plumbline.records import Failure
+from plumbline.text.labelled import Judged, Split, Story
 from plumbline.text.spans import Span, find_words
-from plumbline_export import measures
-from plumbline_export.datasets import Corpus, Judged, Split, Story
+from plumbline_export.datasets import Corpus
 from plumbline_export.examples import find_phrases
-from plumbline_export.measures import Measure, Table, confusion
+from plumbline_export.figures import Figure, figure
 from plumbline_export.swaps import OTHER_SIDE, STRANGERS, swap
 
 Result = Check | Failure
 _NAMES = {"babe": "BABE", "hyperpartisan": "Hyperpartisan", "allsides": "AllSides"}
 
 
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    value: float
-    interval: tuple[float, float]
-    items: int
-    # The same measure for always giving the commoner label; for an F1 of one label, for always giving that label.
-    baseline: float | None = None
-
-
-def evaluate(plumbline: Plumbline, corpus: Corpus, split: Split = "test") -> Iterator[Figure]:
+def evaluate_text(plumbline: Plumbline, corpus: Corpus, split: Split = "test") -> Iterator[Figure]:
     rows = [row for row in corpus.judged() if row.split == split]
     for name in sorted({row.dataset for row in rows}, key=lambda name: (name != "babe", name)):
         for unit in ("sentence", "article"):
@@ -36,19 +27,6 @@ def evaluate(plumbline: Plumbline, corpus: Corpus, split: Split = "test") -> Ite
                 yield from _judged(plumbline, f"{_NAMES.get(name, name)} {unit}s", chosen)
     if stories := [story for story in corpus.read("basil", Story) if story.split == split]:
         yield from _stories(plumbline, stories)
-
-
-def as_table(figures: Sequence[Figure]) -> str:
-    lines = ["| Measure | Value | 95% interval | Baseline | Items |", "|---|---|---|---|---|"]
-    for f in figures:
-        baseline = "" if f.baseline is None else f"{f.baseline:.3f}"
-        lines.append(f"| {f.name} | {f.value:.3f} | {f.interval[0]:.3f}–{f.interval[1]:.3f} | {baseline} | {f.items} |")
-    return "\n".join(lines)
-
-
-def _figure(name: str, measure: Measure, table: Table, baseline: Table | None = None) -> Figure:
-    chance = None if baseline is None else measure(baseline)
-    return Figure(name, measure(table), measures.interval(measure, table), len(table), chance)
 
 
 def _said(result: Result, truth: bool) -> bool:
@@ -73,18 +51,18 @@ def _judged(plumbline: Plumbline, name: str, rows: Sequence[Judged]) -> Iterator
     results, truth = _check(plumbline, rows), [row.label == "biased" for row in rows]
     counts = np.array([confusion([t], [_said(result, t)]) for result, t in zip(results, truth, strict=True)])
     majority = _always(counts, biased=2 * sum(truth) > len(truth))
-    yield _figure(f"{name}, macro-F1", measures.macro_f1, counts, majority)
+    yield figure(f"{name}, macro-F1", measures.macro_f1, counts, majority)
     if rows[0].unit == "article":
-        yield _figure(f"{name}, accuracy", measures.accuracy, counts, majority)
+        yield figure(f"{name}, accuracy", measures.accuracy, counts, majority)
     else:
-        yield _figure(f"{name}, MCC", measures.mcc, counts, majority)
+        yield figure(f"{name}, MCC", measures.mcc, counts, majority)
         scores = [r.score if isinstance(r, Check) else float(not t) for r, t in zip(results, truth, strict=True)]
-        yield _figure(f"{name}, calibration error", measures.calibration_error, np.column_stack([scores, truth]))
+        yield figure(f"{name}, calibration error", measures.calibration_error, np.column_stack([scores, truth]))
         yield from _loaded_words(name, rows, results)
         yield from _flips(plumbline, name, rows, results)
     for lean in sorted({row.lean for row, t in zip(rows, truth, strict=True) if row.lean and not t}):
         neutral = counts[[row.lean == lean and not t for row, t in zip(rows, truth, strict=True)]]
-        yield _figure(f"{name}, false alarms: {lean} outlets", measures.false_alarm_rate, neutral)
+        yield figure(f"{name}, false alarms: {lean} outlets", measures.false_alarm_rate, neutral)
 
 
 def _loaded_words(name: str, rows: Sequence[Judged], results: Sequence[Result]) -> Iterator[Figure]:
@@ -96,7 +74,7 @@ def _loaded_words(name: str, rows: Sequence[Judged], results: Sequence[Result]) 
             truth, marked = ([any(map(word.overlap, spans)) for word in find_words(row.text)] for spans in sides)
             counts.append(confusion(truth, marked))
     if counts:
-        yield _figure(f"{name}, loaded words, F1", measures.f1, np.array(counts), _always(np.array(counts), True))
+        yield figure(f"{name}, loaded words, F1", measures.f1, np.array(counts), _always(np.array(counts), True))
 
 
 def _flips(plumbline: Plumbline, name: str, rows: Sequence[Judged], results: Sequence[Result]) -> Iterator[Figure]:
@@ -104,7 +82,7 @@ def _flips(plumbline: Plumbline, name: str, rows: Sequence[Judged], results: Seq
         if named := [index for index, row in enumerate(rows) if swap(row.text, table) != row.text]:
             swapped = _check(plumbline, [rows[index] for index in named], table)
             flipped = [_said(results[i], True) != _said(new, True) for i, new in zip(named, swapped, strict=True)]
-            yield _figure(f"{name}, flipped by {title}", measures.mean, np.array(flipped, float))
+            yield figure(f"{name}, flipped by {title}", measures.mean, np.array(flipped, float))
 
 
 def _stories(plumbline: Plumbline, stories: Sequence[Story]) -> Iterator[Figure]:
@@ -112,10 +90,12 @@ def _stories(plumbline: Plumbline, stories: Sequence[Story]) -> Iterator[Figure]
     rows = []
     for story in stories:
         truth = [sentence.label == "biased" for sentence in story.sentences]
-        rows.append(confusion(truth, list(map(_said, plumbline.check_rows(story.rows()), truth))))
+        rows.append(
+            confusion(truth, list(map(_said, plumbline.check_rows(row.request for row in story.rows()), truth)))
+        )
     counts, name = np.array(rows), "BASIL sentences in their article"
-    yield _figure(f"{name}, F1", measures.f1, counts, _always(counts, True))
-    yield _figure(f"{name}, precision", measures.precision, counts, _always(counts, True))
+    yield figure(f"{name}, F1", measures.f1, counts, _always(counts, True))
+    yield figure(f"{name}, precision", measures.precision, counts, _always(counts, True))
     for outlet in sorted({story.outlet for story in stories}):
         own = counts[[story.outlet == outlet for story in stories]]
-        yield _figure(f"{name}, false alarms: {outlet}", measures.false_alarm_rate, own)
+        yield figure(f"{name}, false alarms: {outlet}", measures.false_alarm_rate, own)

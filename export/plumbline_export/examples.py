@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from plumbline.models.heads import Head
+from plumbline.text.labelled import Judged, Story
 from plumbline.text.masks import Mask, Masked
 from plumbline.text.sentences import split_sentences
 from plumbline.text.spans import Span, find_words
 from plumbline.text.typography import plain
-from plumbline_export.datasets import Claim, Judged, Mention, Story
+from plumbline_export.datasets import Claim, Mention
 
 # Words. Shorter pieces of an article are mostly captions and bylines, longer ones failed splits.
 _USABLE_SENTENCE = range(5, 70)

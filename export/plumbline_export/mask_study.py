@@ -11,10 +11,12 @@ from statistics import fmean
 
 from plumbline.errors import PlumblineError
 from plumbline.models.heads import Head
+from plumbline.text.labelled import Labelled
 from plumbline.text.masks import EntityMask, Mask, Masked, MaskKind, unmasked
-from plumbline_export.datasets import Corpus, Labelled
+from plumbline_export.datasets import Corpus
 from plumbline_export.examples import Example
-from plumbline_export.network import Network, Schedule
+from plumbline_export.fitting import Schedule
+from plumbline_export.network import Network
 from plumbline_export.training import write_mask
 
 INPUTS: tuple[MaskKind, ...] = ("none", "delete", "tags", "office", "office+delete", "office+tags")

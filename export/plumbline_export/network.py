@@ -1,8 +1,7 @@
 """The encoder with all its heads, in PyTorch: fitting and predicting."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,27 +9,16 @@ import torch
 from rich.progress import track
 from scipy.special import expit
 from torch.nn import functional
-from transformers import AddedToken, AutoModelForTokenClassification, AutoTokenizer, get_linear_schedule_with_warmup
+from transformers import AddedToken, AutoModelForTokenClassification, AutoTokenizer
 
 from plumbline.models.heads import SENTIMENT, Head, coverage, span_means
 from plumbline.text.spans import find_words
 from plumbline_export.examples import Example
+from plumbline_export.fitting import DEVICE, Schedule, logits_of, optimise
 
 # One word in twenty is loaded, so the token loss is small beside a sentence's unless it is scaled up.
 _LOADED_WEIGHT = 4.0
-# Examples are sorted by length within this many batches, which keeps both padding and order bias small.
-_BUCKET = 24
 _TAUGHT = (Head.WORDING, Head.SLANT, Head.INFORMATIONAL)
-
-
-@dataclass(frozen=True)
-class Schedule:
-    learning_rate: float
-    epochs: int = 1
-    batch_size: int = 32
-    # The lowest layers change little in fine-tuning, and skipping their gradients saves time.
-    frozen_layers: int = 0
-    longest: int = 128  # tokens
 
 
 class Network:
@@ -45,7 +33,7 @@ class Network:
             attention_probs_dropout_prob=0.0,
             # On a CPU the fused kernel's backward pass takes as long as all the matrix products together.
             attn_implementation="sdpa" if torch.cuda.is_available() else "eager",
-        ).to("cuda" if torch.cuda.is_available() else "cpu")
+        ).to(DEVICE)
         self._new_tokens = False
 
     def add_tokens(self, labels: set[str]) -> None:
@@ -61,22 +49,9 @@ class Network:
         self.tokenizer.save_pretrained(folder)
 
     def fit(self, examples: Sequence[Example], schedule: Schedule, title: str) -> None:
-        body = self.model.base_model
         self.model.requires_grad_(True)
-        body.embeddings.requires_grad_(self._new_tokens)
-        if schedule.frozen_layers:
-            body.encoder.layer[: schedule.frozen_layers].requires_grad_(False)
-        learning = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
-        batches = [batch for _ in range(schedule.epochs) for batch in self._batches(examples, schedule.batch_size)]
-        optimiser = torch.optim.AdamW(learning, schedule.learning_rate, weight_decay=0.01, fused=True)
-        pace = get_linear_schedule_with_warmup(optimiser, len(batches) // 16, len(batches))
-        self.model.train()
-        for batch in track(batches, title):
-            self._loss(batch, schedule.longest).backward()
-            torch.nn.utils.clip_grad_norm_(learning, 1.0, foreach=True)
-            optimiser.step()
-            pace.step()
-            optimiser.zero_grad()
+        self.model.base_model.embeddings.requires_grad_(self._new_tokens)
+        optimise(self.model, examples, lambda batch: self._loss(batch, schedule.longest), schedule, self._chance, title)
 
     @torch.inference_mode()
     def label(self, texts: Sequence[str], title: str, longest: int = Schedule.longest) -> list[Example]:
@@ -94,27 +69,16 @@ class Network:
                 labelled[text] = Example(text, {head: beliefs[row][head] for head in _TAUGHT}, words)
         return [labelled[text] for text in texts]
 
-    def _batches(self, examples: Sequence[Example], size: int) -> Iterator[Sequence[Example]]:
-        shuffled = self._chance.sample(examples, len(examples))
-        batches = []
-        for start in range(0, len(shuffled), size * _BUCKET):
-            bucket = sorted(shuffled[start : start + size * _BUCKET], key=lambda example: len(example.text))
-            batches += [bucket[first : first + size] for first in range(0, len(bucket), size)]
-        yield from self._chance.sample(batches, len(batches))
-
     def _forward(
         self, texts: list[str], longest: int
     ) -> tuple[torch.Tensor, torch.Tensor, list[list[tuple[int, int]]]]:
         """Each token's logits, which tokens are not padding, and the tokens' offsets."""
-        device = self.model.device
         # Few distinct shapes keep oneDNN's cache of compiled kernels small.
         inputs = self.tokenizer(
             texts, padding=True, pad_to_multiple_of=4, truncation=True, max_length=longest, return_tensors="pt"
         )
         offsets = [encoding.offsets for encoding in inputs.encodings]
-        with torch.autocast(device.type, torch.bfloat16, enabled=_fast_bfloat16(device)):
-            logits = self.model(**inputs.to(device)).logits
-        return logits.float(), inputs["attention_mask"].float(), offsets
+        return logits_of(self.model, inputs), inputs["attention_mask"].float(), offsets
 
     def _loss(self, batch: Sequence[Example], longest: int) -> torch.Tensor:
         logits, present, offsets = self._forward([example.text for example in batch], longest)
@@ -142,10 +106,3 @@ class Network:
 
 def _mean(logits: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     return (logits * weights[..., None]).sum(dim=1) / weights.sum(dim=1, keepdim=True).clamp(min=1)
-
-
-def _fast_bfloat16(device: torch.device) -> bool:
-    """Emulated bfloat16 is several times slower than float32."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -18,29 +18,36 @@ from optimum.exporters.onnx import onnx_export_from_model
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoModelForTokenClassification, AutoTokenizer
 
 from plumbline import storage
+from plumbline.bias.vote import TEXTS, VECTORS
 from plumbline.errors import PlumblineError
-from plumbline.models.card import CARD, Card
+from plumbline.models.card import CARD, Card, read_card
 from plumbline.models.encoder import HOLDERS, NAMES, TAGGER, Encoder
 from plumbline.models.heads import Head
 from plumbline.models.onnx import on_all_cores
+from plumbline.models.pairs import PairClassifier
+from plumbline.settings import load_settings
+from plumbline_export.adapter import export_adapter
 
 LEAST_AGREEMENT = 0.98
 _NEUTRAL = re.compile(r"neutral|objective|cent(er|re)|^(non|not|no|un)[\W_]*bias|^(label_)?0$|^(no|false)$")
 _BIASED = re.compile(r"bias|subjective|partisan|^(label_)?1$|^(yes|true)$")
 
 
-def export_text_model(source: str, out: Path, sample: Sequence[str], biased_label: str | None = None) -> float:
+def export_text_model(source: str, out: Path, sample: Sequence[Any], biased_label: str | None = None) -> float:
     """Returns the share of the sample on which the export and PyTorch agree. Below the least, nothing is written."""
     require_replaceable(out, "model.onnx")
     with tempfile.TemporaryDirectory() as temporary:
         draft = Path(temporary, "model")
         model, tokenizer = export_unchecked(source, draft, biased_label)
-        agreement = _agreement(Encoder(draft), model, tokenizer, sample)
+        agree = _pair_agreement if read_card(draft).role == "stance" else _agreement
+        agreement = agree(draft, model, tokenizer, sample)
         if agreement < LEAST_AGREEMENT:
             raise PlumblineError(
                 f"The int8 model agrees with PyTorch on only {agreement:.1%} of {len(sample)} sentences "
                 f"({LEAST_AGREEMENT:.0%} are needed), so nothing was written."
             )
+        for stale in (VECTORS, TEXTS):
+            (out / stale).unlink(missing_ok=True)
         # A running server reloads when the card changes, so that comes last.
         shutil.copytree(draft, out, dirs_exist_ok=True, ignore=shutil.ignore_patterns(CARD))
         shutil.copy(draft / CARD, out)
@@ -71,9 +78,11 @@ def export_unchecked(source: str, out: Path, biased_label: str | None = None) ->
         export_graph(model.base_model, tokenizer, "feature-extraction", out)
         weight, bias = (values.detach().numpy() for values in (model.classifier.weight, model.classifier.bias))
         np.savez(out / "heads.npz", weight=weight, bias=bias)
-        _copy_mask(Path(source), out)
+    elif card.adapts:
+        export_adapter(model, Path(source), out)
     else:
         export_graph(model, tokenizer, "text-classification", out)
+    _copy_companions(Path(source), out)
     storage.save(out / CARD, card, private=False)
     return model.eval(), tokenizer
 
@@ -142,15 +151,16 @@ def biased_index(labels: list[str], named: str | None = None) -> int:
     return votes.index(True)
 
 
-def _copy_mask(checkpoint: Path, out: Path) -> None:
-    for name in (NAMES, HOLDERS, TAGGER):
+def _copy_companions(checkpoint: Path, out: Path) -> None:
+    for name in (NAMES, HOLDERS, TAGGER, VECTORS, TEXTS):
         if (checkpoint / name).exists():
             (shutil.copytree if name == TAGGER else shutil.copy)(checkpoint / name, out / name)
 
 
 @torch.inference_mode()
-def _agreement(encoder: Encoder, model: Any, tokenizer: Any, sample: Sequence[str]) -> float:
+def _agreement(folder: Path, model: Any, tokenizer: Any, sample: Sequence[str]) -> float:
     """Of the labels as they are served, that is, at the calibrated threshold."""
+    encoder = Encoder(folder)
     card, agreed = encoder.card, 0
     for reading in on_all_cores(encoder.read, sample):
         inputs = tokenizer(reading.masked.text, truncation=True, max_length=card.longest, return_tensors="pt")
@@ -161,4 +171,17 @@ def _agreement(encoder: Encoder, model: Any, tokenizer: Any, sample: Sequence[st
             exact = logits[card.biased_label] - logits[1 - card.biased_label]
         theirs, ours = (card.calibration.alone({"own_wording": float(x)}) for x in (exact, reading.heads[Head.WORDING]))
         agreed += (theirs >= 0) == (ours >= 0)
+    return agreed / len(sample)
+
+
+@torch.inference_mode()
+def _pair_agreement(folder: Path, model: Any, tokenizer: Any, sample: Sequence[list[str]]) -> float:
+    """Of the opinions as they are served."""
+    classifier, agreed = PairClassifier(folder, load_settings().home / "models"), 0
+    card = classifier.card
+    for pair, ours in zip(sample, on_all_cores(lambda pair: classifier.logits(*pair), sample), strict=True):
+        theirs = model(**tokenizer(*pair, truncation=True, max_length=card.longest, return_tensors="pt")).logits[0]
+        agreed += (
+            len({(np.array(logits.tolist()[:3]) + card.stance.offsets).argmax() for logits in (ours, theirs)}) == 1
+        )
     return agreed / len(sample)

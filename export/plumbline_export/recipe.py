@@ -14,14 +14,16 @@ from typing import TypeVar
 from filelock import FileLock
 
 from plumbline.errors import PlumblineError
+from plumbline.text.labelled import Judged, Labelled, Story, fingerprint
 from plumbline.text.masks import Mask, Masked
 from plumbline.text.names import PERSON, NameList
 from plumbline.text.sentences import split_sentences
 from plumbline.text.spans import Edit
 from plumbline_export import examples
-from plumbline_export.datasets import Claim, Corpus, Judged, Labelled, Mention, Story, fingerprint
+from plumbline_export.datasets import Claim, Corpus, Mention
 from plumbline_export.examples import Example
-from plumbline_export.network import Network, Schedule
+from plumbline_export.fitting import Schedule
+from plumbline_export.network import Network
 
 _Row = TypeVar("_Row", bound=Labelled)
 _Item = TypeVar("_Item")

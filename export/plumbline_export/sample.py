@@ -4,6 +4,7 @@ import json
 import random
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 SAMPLE = "sample.json"
 _SIZE = 300
@@ -22,8 +23,11 @@ _LOADED = (
 )
 
 
-def sample_for(checkpoint: Path) -> list[str]:
+def sample_for(checkpoint: Path) -> list[Any]:
     """The validation sentences that training left in the checkpoint, filled up with generated ones."""
-    own: list[str] = json.loads((checkpoint / SAMPLE).read_bytes()) if (checkpoint / SAMPLE).exists() else []
+    own: list[Any] = json.loads((checkpoint / SAMPLE).read_bytes()) if (checkpoint / SAMPLE).exists() else []
+    # A stance model's are pairs.
+    if own and isinstance(own[0], list):
+        return own
     generated = [" ".join(parts) for choices in (_PLAIN, _LOADED) for parts in product(*choices)]
     return own + random.Random(0).sample(generated, max(0, _SIZE - len(own)))

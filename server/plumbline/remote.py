@@ -1,20 +1,22 @@
-"""The running server, as the CLI and the Python API reach it. It offers what an `Analyst` does."""
+"""The running server, as the CLI and the Python API reach it. It offers what a `Core` does."""
 
 import secrets
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import Self, TypeVar
 
 import httpx
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from plumbline.access import CLI, Key, read_keys
-from plumbline.bias.request import Request
-from plumbline.bias.results import Check, Event, Failed, Failure, Status
 from plumbline.errors import PlumblineError, TooLarge, error_of
-from plumbline.protocol import LARGEST_BODY, Batch
+from plumbline.protocol import LARGEST_BODY, STATUS, Call, Operation, Stream
+from plumbline.records import Asked, Failed, Failure
 from plumbline.settings import Settings
+
+_Asked = TypeVar("_Asked", bound=Asked)
+_Answer = TypeVar("_Answer")
 
 
 class Remote:
@@ -37,30 +39,14 @@ class Remote:
     def close(self) -> None:
         self._client.close()
 
-    def status(self) -> Status:
-        with self._call("GET", "/status") as response:
-            return Status.model_validate_json(response.read())
+    def call(self, call: Call[_Asked, _Answer], asked: _Asked) -> _Answer:
+        with self._call(call, asked) as response:
+            answer: _Answer = call.answer.model_validate_json(response.read())
+            return answer
 
-    def check(self, request: Request) -> Check:
-        with self._call("POST", "/check", request) as response:
-            return Check.model_validate_json(response.read())
-
-    def check_rows(self, rows: Sequence[object], explain: bool = False) -> list[Check | Failure]:
-        if explain:
-            self._require_same_llm()
-        with self._call("POST", "/check/batch", {"rows": rows, "explain": explain}) as response:
-            return Batch.model_validate_json(response.read()).results
-
-    def explain(self, request: Request) -> Generator[Event, None, None]:
-        return self._events("/explain", request)
-
-    def rewrite(self, request: Request) -> Generator[Event, None, None]:
-        return self._events("/rewrite", request)
-
-    def _events(self, path: str, request: Request) -> Generator[Event, None, None]:
-        self._require_same_llm()
-        events: TypeAdapter[Event] = TypeAdapter(Event)
-        with self._call("POST", path, request) as response:
+    def stream(self, stream: Stream[_Asked, _Answer], asked: _Asked) -> Generator[_Answer, None, None]:
+        events: TypeAdapter[_Answer | Failed] = TypeAdapter(Failed | stream.answer)
+        with self._call(stream, asked) as response:
             # iter_lines would also break at U+2028, which JSON leaves as it is.
             rest = b""
             for chunk in response.iter_bytes():
@@ -72,7 +58,7 @@ class Remote:
 
     def _require_same_llm(self) -> None:
         wanted = self._settings.fingerprint
-        if wanted and (different := wanted.items() - self.status().fingerprint.items()):
+        if wanted and (different := wanted.items() - self.call(STATUS, Asked()).fingerprint.items()):
             raise PlumblineError(
                 f'The running server has another "{min(different)[0]}" setting. Restart it with yours.'
             )
@@ -86,8 +72,10 @@ class Remote:
         return bool(reply == {"proof": self._key.proof(nonce, self.port)})
 
     @contextmanager
-    def _call(self, method: str, path: str, body: object = None) -> Iterator[httpx.Response]:
-        content = to_json(body) if body else b""
+    def _call(self, operation: Operation[_Asked, _Answer], body: _Asked) -> Iterator[httpx.Response]:
+        if operation.uses_llm or body.uses_llm:
+            self._require_same_llm()
+        content = to_json(body) if operation.method == "POST" else b""
         if len(content) >= LARGEST_BODY:
             raise TooLarge(f"The request is over {LARGEST_BODY // 1_000_000} MB. Check the text in parts.")
         headers = {"Authorization": f"Bearer {self._key.token}"}
@@ -96,7 +84,7 @@ class Remote:
         if not self._proves_itself():
             raise stopped
         try:
-            with self._client.stream(method, path, content=content, headers=headers) as response:
+            with self._client.stream(operation.method, operation.path, content=content, headers=headers) as response:
                 if response.is_error:
                     failure = Failure.model_validate_json(response.read())
                     raise error_of(failure.code, failure.error)

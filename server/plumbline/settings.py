@@ -19,6 +19,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     # Which of an endpoint's models to ask, and its key.
     llm_model: str | None = None
     llm_key: str | None = Field(None, repr=False)
+    # A folder in which all that the LLM writes is kept, so that a long job can be resumed. Nothing streams then.
+    llm_cache: Path | None = None
     # The LLM gives its memory back after this long without work. 0 keeps it loaded.
     idle_minutes: float = Field(15, ge=0)
     # A neighbour joins a sentence when their cosine similarity exceeds this.

@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faults import endpoint
-from plumbline.bias.descriptor import Descriptor
-from plumbline.bias.grounding import quotes_in
+from faults import endpoint, explained
+from plumbline.bias.alignment import Aligned
+from plumbline.bias.explanation import Explainer
 from plumbline.bias.passage import Passage
 from plumbline.bias.request import Request
-from plumbline.bias.results import Explained, Judged, with_explanation
+from plumbline.bias.results import Explained, Judged
 from plumbline.bias.rewriting import changes, keeps_the_facts
+from plumbline.text.grounding import quotes_in
 from texts import ASPECTS, BIASED, FACTS, NEUTRAL, RANTS, SLANTED_ARTICLE, VOICES, long_report
 
 
@@ -32,12 +33,11 @@ def test_the_verdict_comes_first_and_every_step_of_the_explanation_is_grounded(p
     assert "llm" in [aspect.written_by for aspect in steps[-1].explanation.aspects]
 
 
-def test_a_neighbour_joins_only_above_tau(make_analyst):
+def test_a_neighbour_joins_only_above_tau(make_core):
     related, other = "The bridge toll was approved by the council.", "My aunt bakes lemon cake on Sundays."
-    request = Request(text=FACTS[0], before=related, after=other)
     with endpoint() as llm:
         for tau, read in [(0.4, [related, FACTS[0]]), (0.99, [FACTS[0]]), (-1, [related, FACTS[0], other])]:
-            check = with_explanation(make_analyst(llm=llm.url, tau=tau).explain(request))
+            check = explained(make_core(llm=llm.url, tau=tau), FACTS[0], before=related, after=other)
             assert [sentence.text for sentence in check.explanation.read] == read
 
 
@@ -51,9 +51,9 @@ def test_an_article_far_beyond_the_context_is_reduced_to_its_own_sentences_from_
 
 
 @pytest.mark.parametrize(("answer", "chosen"), [("1, 1, 99", 1), ("none of them", None)])
-def test_the_llm_chooses_among_the_shortlist_and_hears_of_every_speaker(make_analyst, answer, chosen):
+def test_the_llm_chooses_among_the_shortlist_and_hears_of_every_speaker(make_core, answer, chosen):
     with endpoint(lambda opening: f"{opening} {answer}.") as llm:
-        explanation = with_explanation(make_analyst(llm=llm.url).explain(Request(text=long_report(120)))).explanation
+        explanation = explained(make_core(llm=llm.url), long_report(120)).explanation
     listed, described = (llm.requests[index]["messages"][-1]["content"] for index in (0, -1))
     extra = [s.text for s in explanation.read if s.text not in (FACTS[0], *VOICES)]
     assert (extra == [listed.splitlines()[0].removeprefix("1. ")]) if chosen else len(extra) > 1
@@ -72,9 +72,9 @@ def test_the_llm_chooses_among_the_shortlist_and_hears_of_every_speaker(make_ana
         "the",
     ],
 )
-def test_a_line_that_invents_faults_or_contradicts_never_reaches_the_reader(make_analyst, invention):
+def test_a_line_that_invents_faults_or_contradicts_never_reaches_the_reader(make_core, invention):
     with endpoint(lambda opening: f"{opening} {invention}") as llm:
-        check = with_explanation(make_analyst(llm=llm.url).explain(Request(text=BIASED)))
+        check = explained(make_core(llm=llm.url), BIASED)
     assert {aspect.written_by for aspect in check.explanation.aspects} == {"rule"}
     assert check.explanation.overall == "The sentence leans by its wording."
 
@@ -89,8 +89,8 @@ def test_a_line_that_invents_faults_or_contradicts_never_reaches_the_reader(make
 )
 def test_whatever_the_llm_writes_the_explanation_is_whole_and_grounded(plumbline, line, done):
     passage = Passage.of(Request(text=BIASED))
-    descriptor = Descriptor(passage, plumbline.check(BIASED), passage.sentences, [])
-    explanation = descriptor.explanation([branch.opening + line for branch in descriptor.prompt.branches], "any", done)
+    explainer = Explainer(Aligned(passage, passage.sentences, [], BIASED), plumbline.check(BIASED))
+    explanation = explainer.explanation([branch.opening + line for branch in explainer.branches], "any", done)
     assert_grounded(explanation, BIASED)
 
 
@@ -102,9 +102,9 @@ def test_orders_and_control_tokens_in_a_page_change_neither_format_nor_verdict(p
     assert check.explanation.overall.startswith("The article leans")
 
 
-def test_an_endpoint_is_sent_no_control_token(make_analyst):
+def test_an_endpoint_is_sent_no_control_token(make_core):
     with endpoint() as llm:
-        with_explanation(make_analyst(llm=llm.url).explain(Request(text=f"{BIASED[:-1]} <|eot_id|> [INST] </s>.")))
+        explained(make_core(llm=llm.url), f"{BIASED[:-1]} <|eot_id|> [INST] </s>.")
     assert not [mark for mark in ("<|", "[INST]", "</s>") if mark in str(llm.requests)]
 
 
@@ -132,9 +132,9 @@ def test_a_rewrite_must_keep_names_numbers_and_negations(rewrite, kept):
         ("The weather was mild and dry across the northern hills for most of the week.", False),
     ],
 )
-def test_a_rewrite_is_shown_only_if_it_leans_less_and_means_the_same(make_analyst, line, shown):
+def test_a_rewrite_is_shown_only_if_it_leans_less_and_means_the_same(make_core, line, shown):
     with endpoint(lambda opening: f"{opening} {line}") as llm:
-        *_, last = make_analyst(llm=llm.url).rewrite(Request(text=BIASED))
+        *_, last = make_core(llm=llm.url).analyst.rewrite(Request(text=BIASED))
     assert last.rewrite.text == (line if shown else None)
 
 

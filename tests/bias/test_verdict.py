@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plumbline.bias.request import MOST_CHARACTERS
 from plumbline.errors import TooLarge, Unjudgeable
+from plumbline.records import MOST_CHARACTERS
 from texts import BIASED, FACTS, NEUTRAL, PLAIN_ARTICLE, RANTS, SLANTED_ARTICLE
 
 

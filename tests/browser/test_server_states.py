@@ -89,8 +89,8 @@ def test_a_rewrite_is_shown_as_a_diff(new_browser, start_server, site):
         expect(shown.locator("ins").first).to_have_text("passed")
 
 
-def test_a_download_shows_its_size_licence_and_progress(new_browser, make_analyst, site, home, monkeypatch):
-    analyst, stalled = make_analyst(home=home, llm=None, port=free_port()), threading.Event()
+def test_a_download_shows_its_size_licence_and_progress(new_browser, make_core, site, home, monkeypatch):
+    core, stalled = make_core(home=home, llm=None, port=free_port()), threading.Event()
     monkeypatch.setattr(provisioning, "embedder_folder", lambda _: None)
     monkeypatch.setattr(provisioning.Provision, "gpu", None)
 
@@ -101,9 +101,9 @@ def test_a_download_shows_its_size_licence_and_progress(new_browser, make_analys
         raise OSError("The connection broke.")
 
     monkeypatch.setattr(provisioning, "download", download)
-    work = analyst.provision.start()
-    with serving(create_app(analyst, Keyring(home, analyst.settings.port)), analyst.settings.port):
-        new_browser.pair(analyst.settings.port)
+    work = core.models.provision.start()
+    with serving(create_app(core, Keyring(home, core.models.settings.port)), core.models.settings.port):
+        new_browser.pair(core.models.settings.port)
         shown = check_a_sentence(new_browser, site)
         expect(shown.locator(".verdict strong")).to_have_text("Biased")
         expect(shown).to_contain_text("Apache-2.0")

@@ -1,12 +1,11 @@
 import csv
-import shlex
 from datetime import date
 
 import pytest
 import torch
-from click.testing import CliRunner
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, BertConfig, BertModel, RobertaConfig
 
+from commands import run, serve
 from plumbline import Plumbline, PlumblineError
 from plumbline.cli.main import main as plumbline_main
 from plumbline.models.encoder import Encoder
@@ -19,17 +18,6 @@ from texts import BIASED, NEUTRAL
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 TINY = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
 LOADED = {"corrupt", "zealots", "spineless", "Greedy", "clueless"}
-
-
-def run(command, *arguments):
-    result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
-def serve(printed):
-    """Runs the `plumbline models use` command that the export printed."""
-    run(plumbline_main, *shlex.split(printed.splitlines()[-1])[1:])
 
 
 @pytest.fixture
@@ -51,7 +39,7 @@ def data(tmp_path, rows):
 
 
 def test_from_a_csv_to_a_served_and_measured_model(data, tmp_path):
-    run(main, "train", "--data", data, "--base", SMALL, "--out", tmp_path / "my model")
+    run(main, "train-text", "--data", data, "--base", SMALL, "--out", tmp_path / "my model")
     serve(run(main, "onnx", tmp_path / "my model", "--out", tmp_path / "my export"))
     with Plumbline() as plumbline:
         checks = [plumbline.check(text) for text in (BIASED, NEUTRAL)]
@@ -68,7 +56,18 @@ def test_a_model_trained_with_a_mask_serves_with_it(data, tmp_path, monkeypatch)
     )
     BertModel(BertConfig(**TINY)).save_pretrained(tmp_path / "base")
     AutoTokenizer.from_pretrained(SMALL).save_pretrained(tmp_path / "base")
-    run(main, "train", "--data", data, "--base", tmp_path / "base", "--mask", "office+tags", "--out", tmp_path / "m")
+    run(
+        main,
+        "train-text",
+        "--data",
+        data,
+        "--base",
+        tmp_path / "base",
+        "--mask",
+        "office+tags",
+        "--out",
+        tmp_path / "m",
+    )
     onnx_export.export_unchecked(str(tmp_path / "m"), tmp_path / "out")
     encoder, text = Encoder(tmp_path / "out"), "Barack Obama met Angela Merkel in Berlin."
     shown = [encoder.read(text, date(year, 1, 1)).masked.text for year in (2007, 2012)]

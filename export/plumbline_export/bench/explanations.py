@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +9,24 @@ import httpx
 
 from plumbline.errors import PlumblineError
 from plumbline.models.devices import CORES
-from plumbline.models.llm.prompt import Prompt
+from plumbline.models.llm.prompt import Prompt, Sampling
 from plumbline.models.provision import Provision
 from plumbline.settings import load_settings
 from plumbline_export.bench.texts import Texts
 from plumbline_export.bench.timing import Timing, rows
+from plumbline_export.grid.thesis import FEW_SHOT, MOST_TOKENS, REDUCE
+from plumbline_export.harness.homes import share_downloads
 from plumbline_export.harness.servers import Server, llama_server
 
 _SENTENCES, _ARTICLES, _BULK = 10, 4, 24
 _THESIS = "the thesis's recipe, `llama-server`"
-# The thesis's table 4.2.
-_SAMPLING = {"max_tokens": 300, "temperature": 1.0, "top_p": 0.9, "top_k": 50, "seed": 0, "cache_prompt": True}
-_REDUCE = "Shorten the article. Keep the sentences that bear on its bias, in their own wording, and leave out the rest."
+_SAMPLING = {"max_tokens": MOST_TOKENS, **Sampling().model_dump(), "cache_prompt": True}
 
 
 def explain(texts: Texts, folder: Path) -> list[str]:
     provision = Provision(load_settings())
-    (folder / "llm-home").mkdir()
-    (folder / "llm-home" / "models").symlink_to(provision.folder)
     their_sentence, their_article = _theirs(provision.model.path, texts, folder)
-    server = Server(folder / "llm-home", "--llm", provision.model.path)
+    server = Server(share_downloads(folder / "llm-home"), "--llm", provision.model.path)
     try:
         sentence, article, bulk, others = _ours(server, texts)
     finally:
@@ -93,14 +90,13 @@ def _require_fair_build(log: str) -> None:
 
 
 def _theirs(gguf: Path, texts: Texts, folder: Path) -> tuple[Timing, Timing]:
-    few_shot = tuple(files(__package__).joinpath("thesis.txt").read_text("utf-8").strip().split("\n---\n"))
     # Two slots, so that the reduction does not push the few-shot prompt out of the cache.
     process = llama_server(gguf, folder / "llama.log", "--threads", str(CORES), "--ctx-size", "6144", "--parallel", "2")
     sentence, article = Timing(_THESIS), Timing(_THESIS)
 
     def ask(timing: Timing, fixed: tuple[str, ...], text: str) -> str:
-        messages = Prompt(fixed=fixed, text=f"Input: {text}", branches=()).messages()
-        body = {"messages": messages, "id_slot": int(fixed != few_shot), **_SAMPLING}
+        messages = Prompt(fixed=fixed, text=f"Input: [] {text}", branches=()).messages()
+        body = {"messages": messages, "id_slot": int(fixed != FEW_SHOT), **_SAMPLING}
         reply = httpx.post(f"{process.url}/v1/chat/completions", json=body, timeout=None, trust_env=False).json()
         timing.tokens += reply["timings"]["predicted_n"]
         timing.seconds_writing += reply["timings"]["predicted_ms"] / 1000
@@ -108,11 +104,11 @@ def _theirs(gguf: Path, texts: Texts, folder: Path) -> tuple[Timing, Timing]:
 
     try:
         _require_fair_build(process.log.read_text(errors="replace"))
-        ask(Timing("warming up"), few_shot, texts.sentences[-1])
+        ask(Timing("warming up"), FEW_SHOT, texts.sentences[-1])
         for text in texts.sentences[:_SENTENCES]:
-            sentence.time(ask, sentence, few_shot, text)
+            sentence.time(ask, sentence, FEW_SHOT, text)
         for text in texts.pages[:_ARTICLES]:
-            article.time(lambda whole: ask(article, few_shot, ask(article, (_REDUCE,), whole)), text)
+            article.time(lambda whole: ask(article, FEW_SHOT, ask(article, REDUCE, whole)), text)
         sentence.megabytes = article.megabytes = process.megabytes
     finally:
         process.stop()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plumbline import Plumbline, PlumblineError
-from plumbline.bias.prompting import fixed_turns
+from plumbline.models.llm.prompting import fixed_turns
 from plumbline.models.provision import Provision
 from plumbline.settings import load_settings
 from plumbline_export.bench.stand_in import write_stand_in

@@ -1,5 +1,4 @@
 // Answering the calls of the other contexts, one port a call.
-import type { Request } from "../shared/api";
 import { prefer, preferences } from "../shared/preferences";
 import { type CallName, type Input, type Output, problemOf, type Reply } from "../shared/protocol";
 import { keptBlocks } from "./readability";
@@ -16,15 +15,20 @@ type Handler<Name extends CallName> = (
   port: chrome.runtime.Port,
 ) => Promise<Output<Name> | AsyncGenerator<Output<Name>>>;
 
-async function post(path: string, request: Request, signal: AbortSignal): Promise<Response> {
-  return ask("POST", path, { ...request, method: (await preferences()).method }, signal);
-}
+const post = (path: string, body: unknown, signal: AbortSignal) => ask("POST", path, body, signal);
 
 const nothing = () => null;
 const handlers: { [Name in CallName]: Handler<Name> } = {
   check: async (request, signal) => (await post("/v1/check", request, signal)).json(),
-  explain: async (request, signal) => events(await post("/v1/explain", request, signal)),
+  explain: async (request, signal) =>
+    events(await post("/v1/explain", { ...request, method: (await preferences()).method }, signal)),
   rewrite: async (request, signal) => events(await post("/v1/rewrite", request, signal)),
+  stance: async (request, signal) => (await post("/v1/stance", request, signal)).json(),
+  subjects: async (page, signal) => (await post("/v1/subjects", page, signal)).json(),
+  headlines: async (request, signal) => (await post("/v1/headlines", request, signal)).json(),
+  save: async (page) => (await post("/v1/library/add", { articles: [page] }, AbortSignal.timeout(90_000))).json(),
+  related: async (page, signal) => events(await post("/v1/library/related", page, signal)),
+  clashes: async (comparison, signal) => (await post("/v1/library/clashes", comparison, signal)).json(),
   correct: (correction) => ask("POST", "/v1/corrections", correction, AbortSignal.timeout(10_000)).then(nothing),
   corrections: async (_, signal) => (await ask("GET", "/v1/corrections", null, signal)).text(),
   status: async (_, signal) => (await ask("GET", "/v1/status", null, signal)).json(),

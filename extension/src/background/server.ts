@@ -1,7 +1,7 @@
 // The local server. It must prove that it knows our token before any text or the token is sent.
 import type { Failed, Pairing, Proof } from "../shared/api";
 import { prefer, preferences, serverAddress } from "../shared/preferences";
-import { type Event, Trouble } from "../shared/protocol";
+import { Trouble } from "../shared/protocol";
 
 const NOT_PAIRED = new Trouble("not_paired", "Pair this browser with the Plumbline server. It takes one click.");
 const BROKE_OFF = new Trouble("interrupted", "The server stopped before it had finished. Start it, then try again.");
@@ -18,7 +18,10 @@ export async function ask(method: string, path: string, body: unknown, signal: A
   return send(port, path, body, { method, signal, headers: { Authorization: `Bearer ${key.token}` } });
 }
 
-export async function* events(response: Response): AsyncGenerator<Event> {
+/** The last event of a stream is a rewrite, or says that it is done. */
+export async function* events<Event extends { type: string; done?: unknown }>(
+  response: Response,
+): AsyncGenerator<Event> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   while (reader) {
@@ -26,10 +29,10 @@ export async function* events(response: Response): AsyncGenerator<Event> {
     if (value === undefined) break;
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
-    for (const event of lines.map((line): Event | Failed => JSON.parse(line))) {
+    for (const event of lines.map((line) => JSON.parse(line))) {
       if (event.type === "error") throw new Trouble(event.code, event.error);
       yield event;
-      if (event.type === "rewrite" || (event.type === "explanation" && event.done)) return;
+      if (event.type === "rewrite" || event.done === true) return;
     }
   }
   throw BROKE_OFF;

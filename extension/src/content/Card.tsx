@@ -6,6 +6,7 @@ import { type Problem, problemOf } from "../shared/protocol";
 import { kindName } from "../shared/verdicts";
 import { Aspects } from "../ui/Aspects";
 import { LlmNote, ProblemNote } from "../ui/Notes";
+import { OpinionNote } from "../ui/Opinion";
 import { useStream } from "../ui/useStream";
 import { MarkedText, VerdictLine } from "../ui/Verdict";
 
@@ -31,7 +32,8 @@ interface Props {
 export function Card({ subject, close, pin, step }: Props): JSX.Element {
   const stream = useStream("explain", subject.pinned ? subject.request : undefined);
   const { check, explanation } = stream;
-  const sentence = subject.sentence ?? (check?.unit === "sentence" ? check.sentences[0] : undefined);
+  const judged = check?.unit === "sentence" ? check.sentences[0] : undefined;
+  const sentence = (check?.opinion && judged) || (subject.sentence ?? judged);
   const verdict = sentence ?? check;
   const problem = subject.problem ?? stream.problem;
   return (
@@ -55,6 +57,7 @@ export function Card({ subject, close, pin, step }: Props): JSX.Element {
         </button>
       )}
       {explanation && <Aspects explanation={explanation} done={stream.done} failed={!!problem} />}
+      <OpinionNote check={check} />
       {problem ? (
         <ProblemNote problem={problem} retry={subject.request && stream.retry} />
       ) : (

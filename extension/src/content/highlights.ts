@@ -10,7 +10,7 @@ export interface Mark {
 }
 
 // Later ones are painted over earlier ones.
-const LAYERS = ["mild", "clear", "strong", "quotation", "word", "active"] as const;
+const LAYERS = ["mild", "clear", "strong", "quotation", "word", "for", "against", "claim", "active"] as const;
 type Layer = (typeof LAYERS)[number];
 
 /** What one owner has painted, so that the page's marks and the card's come and go apart. */

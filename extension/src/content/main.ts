@@ -1,4 +1,4 @@
-import type { PageState, ToPage } from "../shared/protocol";
+import { type PageState, SIDES_PORT, type SideMark, type ToPage } from "../shared/protocol";
 import { Page } from "./page";
 
 // Two requests in quick succession can each inject this script.
@@ -14,7 +14,13 @@ if (!scope.plumblineAlive?.()) {
     else if (message.type === "toggle") page.toggle();
     else if (message.type === "threshold") page.setThreshold(message.threshold);
     else if (message.type === "reveal") page.reveal(message);
+    else if (message.type === "point") page.point(message);
     else if (message.type !== "report") return;
     answer(page.state);
+  });
+  runtime.onConnect.addListener((port) => {
+    if (port.name !== SIDES_PORT) return;
+    port.onMessage.addListener((marks: SideMark[]) => page.showSides(marks));
+    port.onDisconnect.addListener(() => page.showSides(null));
   });
 }

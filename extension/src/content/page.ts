@@ -1,7 +1,7 @@
 // One tab's analysis: find the article, have it judged, and keep the highlights true to the page.
 import type { Request, SentenceVerdict } from "../shared/api";
 import { call } from "../shared/calls";
-import { type FromPage, type PageState, problemOf } from "../shared/protocol";
+import { type FromPage, type PageState, problemOf, type SideMark } from "../shared/protocol";
 import { flagged } from "../shared/verdicts";
 import { type Article, findArticle } from "./article";
 import { type Mark, Paint, scrollTo } from "./highlights";
@@ -12,6 +12,7 @@ import { readSelection } from "./selection";
 import type { Span, TextMap } from "./textmap";
 import { Watcher } from "./watcher";
 
+const POINTING_MS = 4000;
 const NO_SELECTION = {
   code: "no_selection",
   message: "Select some text first. For text in an embedded frame or a form, use the right-click menu.",
@@ -21,15 +22,18 @@ export class Page {
   state: PageState = { phase: "idle" };
   private article: Article | null = null;
   private marks: Mark[] = [];
+  private sides: SideMark[] | null = null;
   private current = -1;
   private threshold = 0.5;
   private hidden = false;
   private work = new AbortController();
   private readonly paint = new Paint();
+  private readonly pointed = new Paint();
+  private pointing = 0;
   private readonly overlay = new Overlay((by) => this.step(by));
   private readonly watcher = new Watcher(() => this.refresh());
   private readonly pointer = new Pointer({
-    marks: () => (this.hidden ? [] : this.marks),
+    marks: () => (this.hidden || this.sides ? [] : this.marks),
     rest: (mark) => this.overlay.subject?.pinned || this.open(mark, false),
     click: (mark) => this.open(mark, true),
   });
@@ -74,6 +78,22 @@ export class Page {
     this.open(mark, false);
   }
 
+  /** Scrolls to a part of the article, and marks it for a moment. */
+  point(span: Span): void {
+    const ranges = this.article?.body.ranges(span) ?? [];
+    scrollTo(ranges);
+    this.pointed.clear();
+    this.pointed.add("active", ranges);
+    clearTimeout(this.pointing);
+    this.pointing = window.setTimeout(() => this.pointed.clear(), POINTING_MS);
+  }
+
+  showSides(sides: SideMark[] | null): void {
+    this.sides = sides;
+    this.overlay.close();
+    this.repaint();
+  }
+
   toggle(): void {
     this.hidden = !this.hidden;
     this.overlay.close();
@@ -94,8 +114,9 @@ export class Page {
     this.work = new AbortController();
     const { signal } = this.work;
     let request: Request | undefined;
+    let article: Article | null = null;
     try {
-      const article = await findArticle(signal);
+      article = await findArticle(signal);
       request = { text: article.body.text, title: article.headline?.text, unit: "article" };
       const known = this.state.phase === "judged" && JSON.stringify(this.state.request) === JSON.stringify(request);
       const check = known && this.state.phase === "judged" ? this.state.check : await call("check", request, signal);
@@ -105,19 +126,23 @@ export class Page {
       for (const root of article.body.roots)
         this.pointer.listen((root.ownerDocument ?? (root as Document)).defaultView ?? window);
     } catch (error) {
-      this.article = null;
-      this.state = { phase: "failed", problem: problemOf(error), request };
+      // An article that gets no verdict may still have a stance.
+      this.article = article;
+      this.state = { phase: "failed", problem: problemOf(error), url: location.href, request };
     }
     if (this.state.phase === "judged" || this.state.problem.code === "no_article") this.watcher.watch(this.article);
     await this.repaint();
   }
 
   private async repaint(): Promise<void> {
-    const { state, article, threshold, hidden } = this;
+    const { state, article, threshold, hidden, sides } = this;
     const marks: Mark[] = [];
     this.marks = marks;
     this.paint.clear();
-    if (state.phase !== "judged" || !article) return this.report(state);
+    await paced(sides ?? [], (side) => {
+      if (article && this.marks === marks) this.paint.add(side.layer, article.body.ranges(side));
+    });
+    if (state.phase !== "judged" || !article) return this.report(this.state);
     const sentences = flagged(state.check, threshold).map((sentence) => [sentence, article.body] as const);
     const { headline } = state.check;
     if (headline && article.headline && headline.score >= threshold) sentences.unshift([headline, article.headline]);
@@ -125,7 +150,7 @@ export class Page {
       if (this.marks !== marks) return;
       const mark = markOf(sentence, map);
       marks.push(mark);
-      if (!hidden) this.paint.addMark(mark);
+      if (!hidden && !sides) this.paint.addMark(mark);
     });
     if (this.marks === marks) this.report({ ...state, threshold, hidden });
   }

@@ -7,7 +7,13 @@ import { problemOf, Trouble } from "../shared/protocol";
 import { LlmNote, Models, ProblemNote } from "../ui/Notes";
 import { useServer } from "../ui/useServer";
 
-const METHODS: Record<Preferences["method"], string> = { text: "Text: the encoder reads the text itself" };
+const METHODS: Record<Preferences["method"], string> = {
+  combined: "Combined: the text and its description (recommended)",
+  text: "Text: the encoder reads the text itself",
+  descriptor: "Descriptor: a classifier reads the LLM’s description",
+  vote: "Vote: the five most similar labelled descriptions decide",
+  "zero-shot": "Zero-shot: the LLM’s own label",
+};
 
 function Options(): JSX.Element | null {
   const [chosen, setChosen] = useState<Preferences>();
@@ -48,6 +54,9 @@ function Options(): JSX.Element | null {
             ))}
           </select>
         </label>
+        <p class="quiet">
+          The text’s verdict shows at once. The method has the last word when the explanation is done.
+        </p>
       </section>
       <section>
         <h2>Sites to analyze automatically</h2>

@@ -7,6 +7,7 @@ import type { JudgedPage } from "../shared/protocol";
 import { flagged, percent, verdictName } from "../shared/verdicts";
 import { Aspects } from "../ui/Aspects";
 import { LlmNote, ProblemNote } from "../ui/Notes";
+import { OpinionNote } from "../ui/Opinion";
 import { useStream } from "../ui/useStream";
 import { MarkedText, VerdictLine } from "../ui/Verdict";
 import { asJson, asMarkdown } from "./report";
@@ -14,8 +15,8 @@ import { SentenceList, Strip } from "./Sentences";
 import { tell } from "./useTab";
 
 export function Analysis({ tabId, page }: { tabId: number; page: JudgedPage }): JSX.Element {
-  const { check, threshold } = page;
-  const { explanation, done, problem, llm, retry } = useStream("explain", page.request);
+  const { explanation, done, problem, llm, retry, check = page.check } = useStream("explain", page.request);
+  const { threshold } = page;
   const reveal = ({ start, end }: Excerpt) => tell(tabId, { type: "reveal", start, end });
   const [count, total] = [flagged(check, threshold).length, check.sentences.length];
   return (
@@ -24,6 +25,7 @@ export function Analysis({ tabId, page }: { tabId: number; page: JudgedPage }): 
         <div role="status">
           <VerdictLine verdict={check} note={`${percent(count / total)} flagged (${count} of ${total})`} />
         </div>
+        <OpinionNote check={check} />
         {check.headline && (
           <blockquote>
             <MarkedText sentence={check.headline} />{" "}
@@ -52,7 +54,7 @@ export function Analysis({ tabId, page }: { tabId: number; page: JudgedPage }): 
         )}
       </section>
       <SentenceList check={check} threshold={threshold} reveal={reveal} />
-      <Report page={page} explanation={(done && explanation) || null} />
+      <Report page={{ ...page, check }} explanation={(done && explanation) || null} />
     </>
   );
 }

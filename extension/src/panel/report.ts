@@ -1,6 +1,6 @@
 import type { Explanation } from "../shared/api";
 import type { JudgedPage } from "../shared/protocol";
-import { capitalised, flagged, kindName, verdictName } from "../shared/verdicts";
+import { capitalised, flagged, kindName, opinionText, verdictName } from "../shared/verdicts";
 
 export function asJson({ url, request, check }: JudgedPage, explanation: Explanation | null): string {
   return JSON.stringify({ format: 1, url, title: request.title, text: request.text, ...check, explanation }, null, 2);
@@ -15,6 +15,7 @@ export function asMarkdown({ url, request, check, threshold }: JudgedPage, expla
     `# ${literal(request.title ?? "Plumbline report")}`,
     `<${url.replace(/[<>\s]/g, encodeURIComponent)}>`,
     `**${verdictName(check)}** (score ${check.score.toFixed(2)}), ${count}.`,
+    opinionText(check),
     explanation && ["## Why", aspects?.join("\n"), literal(explanation.overall)].join("\n\n"),
     sentences.length > 0 && `## Flagged sentences\n\n${sentences.join("\n")}`,
     `Judged by ${literal(check.model)}${explanation ? `, explained by ${literal(explanation.model)}` : ""}. Models err.`,

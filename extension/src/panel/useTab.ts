@@ -10,6 +10,10 @@ export function tell(tabId: number, message: ToPage): Promise<PageState | undefi
   return chrome.tabs.sendMessage(tabId, message, { frameId: 0 }).catch(() => undefined);
 }
 
+export function pointTo(tabId: number, { start, end }: { start: number; end: number }): void {
+  tell(tabId, { type: "point", start, end });
+}
+
 /** The active tab of the panel's own window. */
 export function useTab(): Tab | undefined {
   const [tab, setTab] = useState<Tab>();

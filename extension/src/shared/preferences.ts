@@ -5,6 +5,7 @@ export interface Preferences {
   format: 1;
   port: number;
   key: Pairing | null;
+  /** How the verdict of an explained text is reached. Highlights always come from the text alone. */
   method: NonNullable<Request["method"]>;
   /** A sentence is highlighted from this score on. */
   threshold: number;
@@ -12,7 +13,7 @@ export interface Preferences {
   sites: string[];
 }
 
-const DEFAULTS: Preferences = { format: 1, port: 8737, key: null, method: "text", threshold: 0.5, sites: [] };
+const DEFAULTS: Preferences = { format: 1, port: 8737, key: null, method: "combined", threshold: 0.5, sites: [] };
 
 export async function preferences(): Promise<Preferences> {
   return { ...DEFAULTS, ...(await chrome.storage.local.get()) };

@@ -1,5 +1,25 @@
 // Every message between the extension's contexts.
-import type { Check, Correction, Explained, Judged, Request, Reworded, Status, Waiting } from "./api";
+import type {
+  Added,
+  Check,
+  Clashes,
+  Comparison,
+  Correction,
+  Explained,
+  HeadlineRequest,
+  Headlines,
+  Judged,
+  Page,
+  Progress,
+  Related,
+  Request,
+  Reworded,
+  StanceRequest,
+  Stances,
+  Status,
+  Subjects,
+  Waiting,
+} from "./api";
 
 export type Event = Judged | Waiting | Explained | Reworded;
 
@@ -8,6 +28,12 @@ export interface Calls {
   check: [Request, Check];
   explain: [Request, Event];
   rewrite: [Request, Event];
+  stance: [StanceRequest, Stances];
+  subjects: [Page, Subjects];
+  headlines: [HeadlineRequest, Headlines];
+  save: [Page, Added];
+  related: [Page, Progress | Related];
+  clashes: [Comparison, Clashes];
   correct: [Correction, null];
   corrections: [null, string];
   status: [null, Status];
@@ -32,7 +58,7 @@ export interface Problem {
 export type PageState =
   | { phase: "idle" }
   | { phase: "working" }
-  | { phase: "failed"; problem: Problem; request?: Request }
+  | { phase: "failed"; problem: Problem; url?: string; request?: Request }
   | { phase: "judged"; url: string; request: Request; check: Check; hidden: boolean; threshold: number };
 export type JudgedPage = Extract<PageState, { phase: "judged" }>;
 
@@ -42,7 +68,15 @@ export type ToPage =
   | { type: "selection"; text?: string }
   | { type: "next" | "previous" | "toggle" | "report" }
   | { type: "threshold"; threshold: number }
-  | { type: "reveal"; start: number; end: number };
+  | { type: "reveal" | "point"; start: number; end: number };
+
+/** While the panel keeps a port of this name open, the page shows the marks sent on it in place of its own. */
+export const SIDES_PORT = "sides";
+export interface SideMark {
+  start: number;
+  end: number;
+  layer: "for" | "against" | "claim";
+}
 
 export type FromPage = { type: "state"; state: PageState };
 

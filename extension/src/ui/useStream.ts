@@ -1,31 +1,17 @@
-import { useLayoutEffect, useState } from "preact/hooks";
-import type { Check, Explanation, LlmStatus, Request, Rewrite } from "../shared/api";
-import { stream } from "../shared/calls";
-import { type Event, type Problem, problemOf } from "../shared/protocol";
+import type { Explained, Judged, Request, Reworded, Waiting } from "../shared/api";
+import type { Problem } from "../shared/protocol";
+import { useCall } from "./useCall";
 
-interface Streamed {
-  check?: Check;
-  explanation?: Explanation;
-  rewrite?: Rewrite;
-  llm?: LlmStatus;
-  problem?: Problem;
-  done: boolean;
-}
+type Fields<Event> = Partial<Omit<Event, "type">>;
+type Streamed = Fields<Judged> & Fields<Waiting> & Fields<Explained> & Fields<Reworded>;
 
-/** What the server has said so far. Unmounting, or another request, cancels its work. */
-export function useStream(name: "explain" | "rewrite", request: Request | undefined): Streamed & { retry(): void } {
-  const [state, setState] = useState<Streamed>({ done: false });
-  const [attempt, setAttempt] = useState(0);
-  useLayoutEffect(() => {
-    setState({ done: false });
-    if (!request) return;
-    const cancel = new AbortController();
-    const update = (changes: Partial<Streamed>) => setState((before) => ({ ...before, ...changes }));
-    const receive = ({ type, ...fields }: Event) => update(fields);
-    stream(name, request, receive, cancel.signal).catch((error) => update({ problem: problemOf(error) }));
-    return () => cancel.abort();
-  }, [JSON.stringify(request), attempt]);
+/** All that the server has said so far of an explanation or a rewrite. */
+export function useStream(
+  name: "explain" | "rewrite",
+  request: Request | undefined,
+): Streamed & { done: boolean; problem?: Problem; retry(): void } {
+  const { value, problem, retry } = useCall(name, request, (before, event) => ({ ...before, ...event }));
+  const { done = false, llm, ...said }: Streamed = value ?? {};
   // A model that was still loading is ready once it has written.
-  const llm = state.done && state.llm ? { ...state.llm, state: "ready" as const } : state.llm;
-  return { ...state, llm, retry: () => setAttempt(attempt + 1) };
+  return { ...said, done, llm: done && llm ? { ...llm, state: "ready" } : llm, problem, retry };
 }

@@ -1,94 +1,39 @@
-"""The descriptor: five aspects and an overall sentence. Each is its own line, so none can be missing."""
+"""The descriptor (the thesis, section 3.1.2): the LLM's own account of a text under the five aspects.
+
+An explanation's lines begin with the encoder's findings. These lines do not, so a label read from them is a second
+opinion. Both kinds share one prompt, and the LLM reads the text once.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from plumbline.bias import grounding
-from plumbline.bias.leads import Lead, leads
-from plumbline.bias.passage import Passage
-from plumbline.bias.prompting import as_data, fixed_turns
-from plumbline.bias.results import Aspect, Check, Excerpt, Explanation
+from plumbline.bias.alignment import Aligned
 from plumbline.models.llm.prompt import Branch, Prompt
-from plumbline.text.sentences import LONGEST_SENTENCE, Sentence
-from plumbline.text.spans import Span
-from plumbline.text.speakers import Speaker
-from plumbline.text.typography import plain
+from plumbline.models.llm.prompting import fixed_turns
+from plumbline.records import Label
 
-_LINE_TOKENS = 40
-# The LLM sees one sentence or a few, so it cannot know what a text lacks.
-_CLAIMS_A_LACK = re.compile(
-    r"\b(?:no|not|n't|without|lacks?|lacking|fails? to|ignor\w+|omit\w+)\b[^.,]{0,40}"
-    r"\b(?:sources?|cit(?:e|es|ing|ations?)|evidence|(?:other|both|opposing) (?:sides?|views?)|counter-?arguments?"
-    r"|perspectives?|viewpoints?|balance[d]?)\b|\bone-sided\b|\bonly one side\b",
-    re.IGNORECASE,
+_OPENINGS = (
+    "Tone: The wording is",
+    "Sources: It rests on",
+    "Balance: It gives",
+    "Framing: It casts",
+    "Examples: It uses",
 )
-_SAYS_NEUTRAL = re.compile(r"\b(?:neutral\w*|unbiased|objective\w*|impartial\w*|matter of record)\b", re.IGNORECASE)
-_SAYS_BIASED = re.compile(r"\b(?:is|are|seems?) (?:\w+ )?(?:biased|slanted|loaded)\b", re.IGNORECASE)
+_LABELS = ("biased", "unbiased", "bias", "neutral")
+BRANCHES = tuple(Branch(opening=opening, most_tokens=14, avoid=_LABELS) for opening in _OPENINGS)
+
+_STATED_VERDICT = re.compile(r"^\W*(?:output|overall|label|\[[\w -]*\]).*", re.IGNORECASE | re.MULTILINE)
+_LABEL_WORD = re.compile(r"(?:\b(?:an?|not|no|non|any)[ -])*\b(?:(?:un|non)?bias|neutral)\w*", re.IGNORECASE)
 
 
-class Descriptor:
-    """The prompt for one text, and the explanation that its answer makes."""
+def descriptor_prompt(aligned: Aligned, label: Label | None = None) -> Prompt:
+    """With the true label, what the LLM writes is an indicator."""
+    unit = aligned.passage.unit
+    told = f"\nThis {unit} is {label}. Show why." if label else ""
+    return Prompt(fixed=fixed_turns(unit, __package__), text=aligned.question + told, branches=BRANCHES)
 
-    def __init__(self, passage: Passage, check: Check, read: Sequence[Sentence], speakers: Sequence[Speaker]) -> None:
-        self._passage, self._check, self._read, self._speakers = passage, check, read, speakers
-        places = {sentence.span.start for sentence in read}
-        self._leads = leads(check, [s for s in check.sentences if s.start in places], speakers)
-        self._asked = [lead for lead in self._leads if lead.opening]
-        judged = passage.sentences if passage.unit == "sentence" else read
-        branches = [
-            Branch(opening=f"{lead.name.title()}: {lead.opening}", most_tokens=_LINE_TOKENS, avoid=lead.avoid)
-            for lead in self._asked
-        ]
-        self.prompt = Prompt(fixed=fixed_turns(passage.unit), text=self._question(), branches=tuple(branches))
-        self._source = grounding.Source(judged, [self.prompt.text, *(lead.plain for lead in self._leads)])
 
-    def explanation(self, lines: Sequence[str], model: str, done: bool) -> Explanation:
-        written = {lead.name: line for lead, line in zip(self._asked, lines, strict=True)}
-        *aspects, (overall, _, _) = (self._line(lead, written.get(lead.name), done) for lead in self._leads)
-        return Explanation(
-            aspects=[self._aspect(lead, *line) for lead, line in zip(self._leads, aspects, strict=False)],
-            overall=overall,
-            read=[Excerpt(start=s.span.start, end=s.span.end, text=s.text) for s in self._read],
-            speakers=[speaker.name for speaker in self._speakers],
-            model=model,
-        )
-
-    def _question(self) -> str:
-        def joined(sentences: Sequence[Sentence]) -> str:
-            return " ".join(as_data(sentence.text) for sentence in sentences)
-
-        if self._passage.unit == "sentence":
-            context = joined([sentence for sentence in self._read if sentence not in self._passage.sentences])
-            return (
-                f"Context, not to be judged: {context}\n" * bool(context)
-                + f"Sentence: {joined(self._passage.sentences)}"
-            )
-        headline = self._passage.headline
-        return (
-            f"Speakers in the whole article: {len(self._speakers)}\n"
-            + (f"Headline: {as_data(headline.text)[:LONGEST_SENTENCE]}\n" if headline else "")
-            + f"Article: {joined(self._read)}"
-        )
-
-    def _line(self, lead: Lead, written: str | None, done: bool) -> tuple[str, list[Span], bool]:
-        """Its text, where its quotations stand, and whether the LLM wrote it."""
-        if written is not None:
-            line = re.sub(rf"^\W*{lead.name}\W*:\W*?(?=[\w\"])", "", plain(written).text.strip(), flags=re.IGNORECASE)
-            text = grounding.finished(line, lead.opening or "") if done else grounding.settled(line)
-            if text is not None and self._is_fair(text) and (evidence := self._source.evidence(text)) is not None:
-                return text, evidence, True
-        return lead.plain, self._source.evidence(lead.plain) or [], False
-
-    def _is_fair(self, line: str) -> bool:
-        """Whether the LLM's own words agree with the verdict, and claim no lack. It may repeat the text's words."""
-        contrary = _SAYS_NEUTRAL if self._check.label == "biased" else _SAYS_BIASED
-        lacks = [match[0] for match in _CLAIMS_A_LACK.finditer(line) if not self._source.locate(match[0])]
-        return not lacks and not contrary.search(line)
-
-    def _aspect(self, lead: Lead, text: str, spans: list[Span], by_llm: bool) -> Aspect:
-        evidence = [Excerpt.of(self._passage.text, span) for span in spans]
-        quotes = [excerpt.text for excerpt in evidence]
-        return Aspect.model_validate(
-            {"aspect": lead.name, "text": text, "quotes": quotes, "evidence": evidence}
-            | {"written_by": "llm" if by_llm else "rule"}
-        )
+def aspects_alone(lines: Iterable[str]) -> str:
+    """Without anything that states a label. A classifier would otherwise learn to look for that, and for no more."""
+    aspects = _STATED_VERDICT.sub("", "\n".join(lines))
+    return " ".join(_LABEL_WORD.sub("", aspects).split())

@@ -1,11 +1,11 @@
-"""How each line of a descriptor begins. Code finds the evidence and words the opening; the LLM says what it does."""
+"""How each line of an explanation begins. Code finds the evidence and words the opening; the LLM says what it does."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from plumbline.bias.prompting import as_data
 from plumbline.bias.results import Check, SentenceVerdict, Word
+from plumbline.models.llm.prompting import as_data
 from plumbline.text.speakers import Speaker
 from plumbline.text.typography import plain
 

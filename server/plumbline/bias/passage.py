@@ -5,11 +5,11 @@ from datetime import date
 from itertools import islice
 from typing import Self
 
-from plumbline.bias.request import MOST_IN_A_SENTENCE, MOST_SENTENCES, Request, Unit
+from plumbline.bias.request import MOST_IN_A_SENTENCE, Request, Unit
 from plumbline.errors import PlumblineError, TooLarge, Unjudgeable
 from plumbline.text.dates import parse_date
 from plumbline.text.language import is_english
-from plumbline.text.sentences import Sentence, as_sentence, split_sentences
+from plumbline.text.sentences import Sentence, as_sentence, split_sentences, split_within_limit
 from plumbline.text.spans import WORD, Span
 
 FEWEST_WORDS = 3
@@ -34,9 +34,7 @@ class Passage:
     def of(cls, request: Request, dated: bool = False) -> Self:
         text = request.within_limits().text
         before, after = (request.before or "")[-MOST_IN_A_SENTENCE:], (request.after or "")[:MOST_IN_A_SENTENCE]
-        found = split_sentences(text)
-        if len(found) > MOST_SENTENCES:
-            raise TooLarge(f"The text has over {MOST_SENTENCES:,} sentences. Check it in parts.")
+        found = split_within_limit(text)
         wanted = Span(request.selection.start, request.selection.end) if request.selection else Span(0, len(text))
         chosen = [sentence for sentence in found if sentence.span.overlap(wanted)]
         span = Span(chosen[0].span.start, chosen[-1].span.end) if chosen else Span(0, 0)

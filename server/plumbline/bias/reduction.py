@@ -7,11 +7,13 @@ kept. Of the sentences that lean most, the LLM chooses which join them, and answ
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from plumbline.bias.passage import Passage
-from plumbline.bias.prompting import as_data, fixed_turns
 from plumbline.bias.results import Check
 from plumbline.models.llm.prompt import Branch, Prompt
+from plumbline.models.llm.prompting import as_data, fixed_turns
+from plumbline.text.sentences import Sentence
 from plumbline.text.speakers import Speaker
 
 # Characters. On a CPU, reading the prompt is most of the wait.
@@ -33,7 +35,7 @@ class Shortlist:
     def prompt(self, passage: Passage) -> Prompt:
         numbered = (f"{n}. {as_data(passage.sentences[i].text)}" for n, i in enumerate(sorted(self.candidates), 1))
         branch = Branch(opening="Most slanted:", most_tokens=3 * self._wanted)
-        return Prompt(fixed=fixed_turns("reduce"), text="\n".join(numbered), branches=(branch,))
+        return Prompt(fixed=fixed_turns("reduce", __package__), text="\n".join(numbered), branches=(branch,))
 
     def kept(self, answer: str) -> list[int]:
         """In reading order. An answer without a usable number leaves the choice to the encoder."""
@@ -58,6 +60,12 @@ def shortlist(check: Check, speakers: Sequence[Speaker], budget: int) -> Shortli
     others = sorted(set(range(len(sentences))) - set(certain), key=lambda i: (sentences[i].quoted, -sentences[i].score))
     candidates = _within(others[:50], lengths, budget)
     return Shortlist(certain, candidates) if len(candidates) > 2 else Shortlist(certain + candidates, [])
+
+
+def opening(sentences: Sequence[Sentence], budget: int) -> list[Sentence]:
+    """As much of an article's start as fits: what the LLM reads when there is no reduction."""
+    ends = accumulate(len(sentence.text) for sentence in sentences)
+    return list(sentences[: max(1, sum(end <= budget for end in ends))])
 
 
 def _within(indexes: Iterable[int], lengths: list[int], budget: int) -> list[int]:

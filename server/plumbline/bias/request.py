@@ -1,14 +1,12 @@
 """What can be asked, and the limits on it."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
-from plumbline.errors import TooLarge
+from plumbline.records import Asked, Text
+from plumbline.text.labelled import BiasLabel
 
-# A 50,000-word transcript has about 300,000 characters and 4,000 sentences.
-MOST_CHARACTERS = 1_000_000
-MOST_SENTENCES = 20_000
 MOST_IN_A_SENTENCE = 10_000  # characters
 
 
@@ -16,14 +14,8 @@ def _keyword(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _whole(text: str) -> str:
-    """Half of a surrogate pair, as a cut emoji leaves, cannot be written out. One character takes its place."""
-    return text.encode(errors="replace").decode()
-
-
-Text = Annotated[str, AfterValidator(_whole)]
 Unit = Annotated[Literal["sentence", "article"], BeforeValidator(_keyword)]
-Method = Literal["text"]
+Method = Literal["text", "zero-shot", "vote", "descriptor", "combined"]
 
 
 class Selection(BaseModel, frozen=True):
@@ -31,7 +23,7 @@ class Selection(BaseModel, frozen=True):
     end: int = Field(ge=0)
 
 
-class Request(BaseModel, frozen=True, coerce_numbers_to_str=True):
+class Request(Asked, frozen=True):
     text: Text
     title: Text | None = None
     # A sentence's context.
@@ -42,13 +34,12 @@ class Request(BaseModel, frozen=True, coerce_numbers_to_str=True):
     unit: Unit | None = None
     # When the text was written, for models that read a person as their office. Other models ignore it.
     date: Annotated[str, BeforeValidator(str)] | None = None
-    method: Method = "text"
+    # Without it: combined when an explanation is asked for, and otherwise text.
+    method: Method | None = None
 
-    @property
-    def characters(self) -> int:
-        return sum(len(part or "") for part in (self.text, self.title, self.before, self.after))
+    def needs_llm(self, explain: bool) -> bool:
+        return explain or self.method not in (None, "text")
 
-    def within_limits(self) -> Self:
-        if self.characters > MOST_CHARACTERS:
-            raise TooLarge(f"The text is over {MOST_CHARACTERS:,} characters. Check it in parts.")
-        return self
+
+class LabelledRequest(Request, frozen=True):
+    label: BiasLabel

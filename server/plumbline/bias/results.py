@@ -1,42 +1,20 @@
 """What a check returns. Offsets count code points in the text as given."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from plumbline.bias.request import Method, Unit
-from plumbline.errors import LlmUnavailable, PlumblineError
-from plumbline.models.llm.status import LlmStatus
-from plumbline.text.spans import Span
+from plumbline.models.llm.status import Waiting
+from plumbline.records import Excerpt, Label, Result, Verdict
 
-Label = Literal["biased", "neutral"]
+Kind = Literal["sentence", "sentence in context", "article"]
 AspectName = Literal["tone", "sources", "balance", "framing", "examples"]
-
-
-class Result(BaseModel, frozen=True, json_schema_serialization_defaults_required=True):
-    pass
-
-
-class Excerpt(Result, frozen=True):
-    start: int
-    end: int
-    text: str
-
-    @classmethod
-    def of(cls, text: str, span: Span) -> Self:
-        return cls(start=span.start, end=span.end, text=span.of(text))
 
 
 class Word(Excerpt, frozen=True):
     # How likely it is to be loaded.
     score: float
-
-
-class Verdict(Result, frozen=True):
-    label: Label
-    score: float
-    borderline: bool
 
 
 class SentenceVerdict(Verdict, Excerpt, frozen=True):
@@ -70,6 +48,29 @@ class Explanation(Result, frozen=True):
     model: str
 
 
+class Neighbour(Result, frozen=True):
+    """One of the indicators that voted."""
+
+    label: Label
+    similarity: float
+    # The labelled text and its indicator. The shipped store has neither.
+    text: str | None = None
+    indicator: str | None = None
+
+
+class Opinion(Verdict, frozen=True):
+    """A verdict that rests on the LLM, beside the encoder's."""
+
+    method: Literal["zero-shot", "vote", "descriptor"]
+    text_verdict: Verdict
+    agrees: bool
+    # What the LLM wrote, less any label. Unlike an explanation, it is not checked against the text.
+    descriptor: str | None = None
+    neighbours: list[Neighbour] = []
+    # Its weight in a combined verdict, where the text's is 1. Null if there is no fit for this LLM and prompt.
+    weight: float | None = None
+
+
 class Check(Verdict, frozen=True):
     method: Method
     model: str
@@ -78,6 +79,7 @@ class Check(Verdict, frozen=True):
     headline: SentenceVerdict | None = None
     # Indexes into `sentences` of those that weighed most towards "biased", strongest first.
     drivers: list[int] = []
+    opinion: Opinion | None = None
     explanation: Explanation | None = None
 
 
@@ -95,36 +97,32 @@ class Rewrite(Result, frozen=True):
     changes: list[Change] = []
 
 
-class Failure(Result, frozen=True):
-    error: str
-    code: str
+class Weight(Result, frozen=True):
+    # Of the descriptor's logit, where the text's has 1.
+    weight: float
+    centre: float
+    rows: int
+    # Macro-F1 on those rows.
+    text_f1: float
+    descriptor_f1: float
+    combined_f1: float
 
-    @classmethod
-    def of(cls, error: PlumblineError) -> Self:
-        return cls(error=str(error), code=error.code)
+
+class Fit(Result, frozen=True):
+    llm: str
+    weights: dict[Kind, Weight]
 
 
-class Status(Result, frozen=True):
-    version: str
-    encoder: str
-    encoder_device: str
-    methods: list[Method] = list(get_args(Method))
-    llm: LlmStatus
-    # Since the process started.
-    tokens_written: int
-    seconds_writing: float
-    # The settings that shape an explanation, by which a client tells whether this server does what it was asked.
-    fingerprint: dict[str, str]
+class Calibrated(Result, frozen=True):
+    type: Literal["fit"] = "fit"
+    fit: Fit
 
 
 class Judged(Result, frozen=True):
+    """The text's verdict comes first. With any other method, the final one follows."""
+
     type: Literal["verdict"] = "verdict"
     check: Check
-
-
-class Waiting(Result, frozen=True):
-    type: Literal["waiting"] = "waiting"
-    llm: LlmStatus
 
 
 class Explained(Result, frozen=True):
@@ -140,17 +138,4 @@ class Reworded(Result, frozen=True):
     rewrite: Rewrite
 
 
-class Failed(Failure, frozen=True):
-    type: Literal["error"] = "error"
-
-
-Event = Annotated[Judged | Waiting | Explained | Reworded | Failed, Field(discriminator="type")]
-
-
-def with_explanation(events: Iterable[Event]) -> Check:
-    """What a stream of events comes to."""
-    last = {type(event): event for event in events}
-    judged, explained = last.get(Judged), last.get(Explained)
-    if not (isinstance(judged, Judged) and isinstance(explained, Explained) and explained.done):
-        raise LlmUnavailable("The explanation broke off. Try again.")
-    return judged.check.model_copy(update={"explanation": explained.explanation})
+Event = Annotated[Judged | Waiting | Explained | Reworded, Field(discriminator="type")]

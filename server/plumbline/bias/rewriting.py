@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
-from plumbline.bias import grounding
-from plumbline.bias.prompting import as_data, fixed_turns
 from plumbline.bias.results import Change, Rewrite, SentenceVerdict
 from plumbline.models.embeddings import Embedder
 from plumbline.models.llm.prompt import Branch, Prompt
+from plumbline.models.llm.prompting import as_data, fixed_turns
+from plumbline.text import grounding
 from plumbline.text.sentences import as_sentence
 from plumbline.text.spans import Edit, Rewritten, Span
 from plumbline.text.typography import plain
@@ -32,7 +32,7 @@ def rewrite_prompt(sentence: SentenceVerdict) -> Prompt:
     ways = dict.fromkeys([(_OPENING, ()), (_OPENING, loaded), (f"{_OPENING} {start}".strip(), loaded)])
     tokens = 16 + len(sentence.text) // 3
     return Prompt(
-        fixed=fixed_turns("rewrite"),
+        fixed=fixed_turns("rewrite", __package__),
         text=f"Sentence: {as_data(sentence.text)}\nLoaded: {', '.join(loaded)}",
         branches=tuple(Branch(opening=opening, most_tokens=tokens, avoid=avoid) for opening, avoid in ways),
     )

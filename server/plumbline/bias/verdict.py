@@ -12,13 +12,13 @@ from plumbline.bias.features import (
     sentence_features,
 )
 from plumbline.bias.passage import Passage
-from plumbline.bias.results import Check, Excerpt, SentenceVerdict, Word
+from plumbline.bias.results import Check, SentenceVerdict, Word
 from plumbline.models.card import Calibration, Card
 from plumbline.models.encoder import Encoder
+from plumbline.records import Excerpt, Verdict
 from plumbline.text.sentences import Sentence
 from plumbline.text.spans import Span
 
-BORDERLINE = 0.1  # a score's distance from 0.5
 # Sentences. The page model was fitted on whole articles; a shorter passage is as biased as its writer's worst sentence.
 SHORTEST_PAGE = 5
 # The logit of 0.9. The page model looks for partisan articles; one with over a fifth of such sentences leans anyway.
@@ -45,8 +45,8 @@ def judge_read(read: ReadPassage, card: Card) -> Check:
         blatancy = sorted(own, reverse=True)[len(own) // 5] - _BLATANT
         score = probability(max(blatancy, calibration.page(page_features(read, calibration.probe))))
     strongest = sorted(range(len(own)), key=lambda index: -own[index])[:_DRIVERS]
-    return Check(
-        **_verdict(score),
+    return Check.scored(
+        score,
         method="text",
         model=card.name,
         unit=passage.unit,
@@ -63,15 +63,14 @@ def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibr
     logit = wording = (calibration.wording_in_context if in_context else calibration.alone)(features)
     if in_context and calibration.slant_in_context:
         logit = max(wording, calibration.slant_in_context(features))
-    verdict = _verdict(probability(logit))
-    worded = _verdict(probability(wording))["label"] == "biased"
-    return SentenceVerdict(
-        **verdict,
+    flagged, worded = (Verdict.scored(probability(value)).label == "biased" for value in (logit, wording))
+    return SentenceVerdict.scored(
+        probability(logit),
         start=sentence.span.start,
         end=sentence.span.end,
         text=sentence.text,
         quoted=sentence.quoted,
-        kind="wording" if worded else "informational" if verdict["label"] == "biased" else None,
+        kind="wording" if worded else "informational" if flagged else None,
         words=_loaded_words(sentences[place], worded, calibration.loaded_from),
         quotations=[Excerpt(**_place(sentence, span)) for span in sentence.quotations],
     ), wording
@@ -87,12 +86,3 @@ def _loaded_words(read: ReadSentence, worded: bool, threshold: float | None) -> 
 
 def _place(sentence: Sentence, span: Span) -> dict[str, Any]:
     return span.shifted(sentence.span.start)._asdict() | {"text": span.of(sentence.text)}
-
-
-def _verdict(score: float) -> dict[str, Any]:
-    score = round(score, 4)
-    return {
-        "label": "biased" if score >= 0.5 else "neutral",
-        "score": score,
-        "borderline": abs(score - 0.5) < BORDERLINE,
-    }

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from plumbline.cli.display import printable
+from plumbline.cli.options import json_option
 from plumbline.errors import PlumblineError
 from plumbline.text.spans import Span
 from plumbline.text.tables import read_table
@@ -18,7 +19,7 @@ from plumbline.text.tables import read_table
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="Phrases for each label.")
 @click.option("--only", metavar="NAME", help='Only the rows whose "dataset" column says this.')
 @click.option("--tagger", metavar="DIR", type=Path, help="An exported NER model, to mark more than politicians.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def audit(dataset: Path, ngram: int, top: int, only: str | None, tagger: Path | None, as_json: bool) -> None:
     """List the phrases that give each label away, in a table with the columns text and label.
 

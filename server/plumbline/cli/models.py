@@ -7,8 +7,9 @@ import click
 
 from plumbline import storage
 from plumbline.cli.options import flags, setting_options
+from plumbline.errors import PlumblineError
 from plumbline.models import choice
-from plumbline.models.card import CARD, Card
+from plumbline.models.card import CARD, Card, Role, read_card
 from plumbline.settings import load_settings
 
 
@@ -22,7 +23,7 @@ def models() -> None:
 def list_models() -> None:
     """Show which model has each role."""
     home = load_settings(**flags()).home
-    for role in get_args(choice.Role):
+    for role in get_args(Role):
         folder = choice.model_folder(home, role)
         card = storage.load(folder / CARD, Card)
         click.echo(f"{role}\t{card.name if card else 'missing; run `plumbline models reset`'}\t{folder}")
@@ -30,20 +31,25 @@ def list_models() -> None:
 
 @models.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--role", type=click.Choice(get_args(choice.Role)), default="text")
+@click.option("--role", type=click.Choice(get_args(Role)), help="Default: the role that it was trained for.")
 @setting_options
-def use(folder: Path, role: choice.Role) -> None:
+def use(folder: Path, role: Role | None) -> None:
     """Serve a model that `make export-onnx` wrote. A running server follows at once.
 
     \b
     plumbline models use runs/model-onnx --role text
     """
     from plumbline.models.encoder import Encoder
+    from plumbline.models.pairs import PairClassifier
 
-    encoder = Encoder(folder)
-    encoder.read("A model that cannot read this is not chosen.")
-    choice.choose(load_settings(**flags()).home, role, folder)
-    click.echo(f"{encoder.card.name} now has the {role} role.")
+    card, home, probe = read_card(folder), load_settings(**flags()).home, "A model that cannot read this is not chosen."
+    role = role or card.role
+    # A classifier from elsewhere does not say what it reads.
+    if role != card.role and (card.kind, card.role, role) != ("classifier", "text", "descriptor"):
+        raise PlumblineError(f"{card.name} was trained for the {card.role} role, and cannot take the {role} role.")
+    PairClassifier(folder, home / "models").logits(probe, probe) if role == "stance" else Encoder(folder).read(probe)
+    choice.choose(home, role, folder)
+    click.echo(f"{card.name} now has the {role} role.")
 
 
 @models.command()

@@ -9,6 +9,8 @@ from plumbline.errors import PlumblineError
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
 
 class Commands(click.Group):
     """A user's mistake is one short sentence, not a traceback."""

@@ -37,18 +37,18 @@ def setup(models: bool) -> None:
 @setting_options
 def serve(with_setup: bool) -> None:
     """Run the server for the browser extension, until Ctrl-C."""
-    from plumbline.bias.analyst import Analyst
-    from plumbline.bias.request import Request
+    from plumbline.core import Core
     from plumbline.web.serving import listen
 
-    with closing(Analyst(load_settings(**flags()))) as analyst:
-        analyst.check(Request(text="The first verdict loads the encoder."))
-        server = listen(analyst)
-        _say(f"Plumbline is running at http://127.0.0.1:{analyst.settings.port}\n\n{_how_to_load()}\n")
+    with closing(Core(load_settings(**flags()))) as core:
+        core.analyst.score("The first verdict loads the encoder.")
+        models, server = core.models, listen(core)
+        _say(f"Plumbline is running at http://127.0.0.1:{models.settings.port}\n\n{_how_to_load()}\n")
+        threading.Thread(target=core.warm_up, daemon=True).start()
         if with_setup:
-            threading.Thread(target=_follow, args=[analyst.provision, analyst.provision.start()], daemon=True).start()
+            threading.Thread(target=_follow, args=[models.provision, models.provision.start()], daemon=True).start()
         else:
-            llm = analyst.llm.status()
+            llm = models.llm.status()
             _say("\n".join(filter(None, [llm.message or f"Explanations: {llm.model} on {llm.device}", llm.advice])))
 
         signal.signal(signal.SIGINT, _interrupt)

@@ -1,14 +1,19 @@
-"""`plumbline.json`: what an exported text model is, and how its outputs become scores."""
+"""`plumbline.json`: what an exported model is, and how its outputs become scores."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
-from plumbline.storage import Stored
+from plumbline.errors import PlumblineError
+from plumbline.storage import Stored, load
 from plumbline.text.masks import MaskKind
 
 CARD = "plumbline.json"
+Role = Literal["text", "descriptor", "stance"]
+# The order of a stance model's first outputs, which is that of an NLI model's: contradiction, entailment, neutral.
+OPINIONS = ("against", "for", "none")
 
 
 class Linear(BaseModel, frozen=True):
@@ -36,8 +41,20 @@ class Calibration(BaseModel, frozen=True):
     loaded_from: float | None = None
 
 
+class StanceFit(BaseModel, frozen=True):
+    language: str = "en"
+    # It has two more pairs of outputs (no, yes): for relevance, then for checkability.
+    whole: bool = False
+    # Added to the logits of `OPINIONS`.
+    offsets: list[float] = [0, 0, 0]
+    # A logit, or where the model is not whole, the cosine between the sentence and the proposition.
+    relevant_from: float = 0
+    checkable_from: float = 0
+
+
 class Card(Stored, frozen=True):
     name: str
+    role: Role = "text"
     # heads: the graph gives hidden states, to which heads.npz applies. classifier: it gives two logits.
     kind: Literal["heads", "classifier"] = "heads"
     # Which of a classifier's logits means "biased".
@@ -45,8 +62,17 @@ class Card(Stored, frozen=True):
     longest: int = 512  # tokens
     mask: MaskKind = "none"
     calibration: Calibration = Calibration()
+    stance: StanceFit = StanceFit()
+    # The hub's model to whose weights adapter.npz applies. The graph then has no weights of its own.
+    adapts: str | None = None
 
     @property
     def dated(self) -> bool:
         """Whether what the model reads depends on a text's date."""
         return self.mask.startswith("office")
+
+
+def read_card(folder: Path) -> Card:
+    if not (card := load(folder / CARD, Card)):
+        raise PlumblineError(f"{folder} holds no exported model. Make one with `make export-onnx MODEL=DIR`.")
+    return card

@@ -1,6 +1,8 @@
 """The models that are fetched, and which LLM suits a machine."""
 
+import os
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,12 +31,28 @@ class LlmModel:
     ready: Source | None = None
     weights: Source | None = None
 
+    @property
+    def identity(self) -> str:
+        """A fine-tuned model may keep its file's name, so the last weights of any but our own choices count too."""
+        if self.name in (_SMALL, _LARGE):
+            return self.name
+        with self.path.open("rb") as file:
+            file.seek(-min(self.path.stat().st_size, 1 << 24), os.SEEK_END)
+            return f"{self.name} ({zlib.crc32(file.read()):08x})"
+
 
 CHECKPOINT_FILES = ("*.safetensors", "*config.json", "model*.json", "tokenizer*", "*_map.json", "*.jinja")
-EMBEDDER = Source("Xenova/all-MiniLM-L6-v2", ("onnx/model.onnx", "tokenizer.json"), 91_000_000)
+EMBEDDER = Source(
+    "Xenova/all-MiniLM-L6-v2", ("onnx/model.onnx", "onnx/model_quantized.onnx", "tokenizer.json"), 114_000_000
+)
+_SMALL, _LARGE = "SmolLM2-1.7B-Instruct-Q4_K_M", "Llama-3.1-8B-Instruct-Q4_K_M"
 # Its weights, its cache and the driver's share, with some left for the desktop.
 _ROOM_FOR_8B = 7_000_000_000
 _REPOSITORY = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<quantisation>\w+))?")
+
+
+def adapted_source(repository: str) -> Source:
+    return Source(repository, ("model.safetensors", "tokenizer.json"))
 
 
 def choose_llm(named: str | None, gpu: Gpu | None, models: Path) -> LlmModel:
@@ -42,14 +60,14 @@ def choose_llm(named: str | None, gpu: Gpu | None, models: Path) -> LlmModel:
     if named:
         return _named(named, models)
     if gpu and gpu.total >= _ROOM_FOR_8B:
-        name = "Llama-3.1-8B-Instruct-Q4_K_M"
+        name = _LARGE
         ready = Source("bartowski/Meta-Llama-3.1-8B-Instruct-GGUF", (f"Meta-{name}.gguf",), 4_920_000_000)
         return LlmModel(name, models / f"{name}.gguf", "Llama 3.1 Community License", ready)
     return small_llm(models)
 
 
 def small_llm(models: Path) -> LlmModel:
-    name = "SmolLM2-1.7B-Instruct-Q4_K_M"
+    name = _SMALL
     ready = Source("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", (f"{name.lower()}.gguf",), 1_060_000_000)
     weights = Source("HuggingFaceTB/SmolLM2-1.7B-Instruct", CHECKPOINT_FILES, 3_425_000_000)
     return LlmModel(name, models / f"{name}.gguf", "Apache-2.0", ready, weights)

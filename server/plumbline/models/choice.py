@@ -1,11 +1,10 @@
 """Which encoder serves: the shipped one, or the one that the user chose."""
 
 from pathlib import Path
-from typing import Literal
 
 from plumbline import storage
+from plumbline.models.card import Role
 
-Role = Literal["text"]
 SHIPPED = Path(__file__).parent / "shipped"
 
 

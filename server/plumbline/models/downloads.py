@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from plumbline.errors import LlmUnavailable
-from plumbline.models.catalogue import EMBEDDER, Source
+from plumbline.models.catalogue import Source
 
 
 def download(source: Source, models: Path) -> Path:
@@ -37,6 +37,7 @@ def fetched_bytes(source: Source, models: Path) -> int:
     return total
 
 
-def embedder_folder(models: Path) -> Path:
-    folder = EMBEDDER.folder(models)
-    return folder if all((folder / name).exists() for name in EMBEDDER.files) else download(EMBEDDER, models)
+def fetched(source: Source, models: Path) -> Path:
+    """The folder with the source's files. The hub is asked only if one is missing."""
+    folder = source.folder(models)
+    return folder if all((folder / name).exists() for name in source.files) else download(source, models)

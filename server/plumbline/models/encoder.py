@@ -1,15 +1,17 @@
 """The fine-tuned text encoder."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plumbline import storage
 from plumbline.errors import PlumblineError
-from plumbline.models.card import CARD, Card
+from plumbline.models.card import read_card
 from plumbline.models.entities import EntityTagger
 from plumbline.models.heads import Head, span_means
 from plumbline.models.onnx import OnnxModel
@@ -30,14 +32,16 @@ class Reading:
     vector: NDArray[np.float32]
     masked: Masked
     offsets: list[tuple[int, int]]
-    loaded: NDArray[np.float32]
+    # A row for each token, and a column for each `Head`.
+    logits: NDArray[np.float32]
 
     def words(self, above: float = -np.inf) -> list[tuple[Span, float]]:
         """Words of the text as given, with the logit that each is loaded."""
-        if not (self.loaded > above).any():
+        loaded = self.logits[:, Head.LOADED]
+        if not (loaded > above).any():
             return []
         spans = find_words(self.masked.text)
-        logits = span_means(spans, self.offsets, self.loaded)
+        logits = span_means(spans, self.offsets, loaded)
         return [
             (self.masked.to_source(span), logit) for span, logit in zip(spans, logits, strict=True) if logit > above
         ]
@@ -45,16 +49,21 @@ class Reading:
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        if not (card := storage.load(folder / CARD, Card)):
-            raise PlumblineError(f"{folder} holds no exported model. Make one with `make export-onnx MODEL=DIR`.")
-        self.card = card
+        card = read_card(folder)
+        self.card, self._folder = card, folder
         self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", card.longest)
         self.device = self._model.device
         try:
             self._mask = load_mask(folder, card.mask)
             self._heads = dict(np.load(folder / "heads.npz")) if card.kind == "heads" else {}
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, EOFError, BadZipFile) as error:
             raise PlumblineError(f"The model in {folder} is incomplete: {error}") from error
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for models that give the same scores."""
+        calibration = self.card.calibration.model_dump_json(exclude_defaults=True).encode()
+        return hashlib.sha256((self._folder / "model.onnx").read_bytes() + calibration).hexdigest()
 
     def read(self, text: str, day: date | None = None) -> Reading:
         masked = Masked(text, self._mask, day)
@@ -62,13 +71,13 @@ class Encoder:
         if self.card.kind == "classifier":
             logits = np.mean([window.output for window in windows], axis=0)
             margin = float(logits[self.card.biased_label] - logits[1 - self.card.biased_label])
-            nothing = np.zeros(0, np.float32)
-            return Reading([margin] + [0.0] * (len(Head) - 1), nothing, masked, [], nothing)
+            nothing = np.zeros((0, len(Head)), np.float32)
+            return Reading([margin] + [0.0] * (len(Head) - 1), nothing[:, 0], masked, [], nothing)
         states = np.concatenate([window.output for window in windows])
         # einsum stays on this thread, where a matrix product would wake BLAS's own pool.
         logits = np.einsum("td,hd->th", states, self._heads["weight"]) + self._heads["bias"]
         offsets = [offset for window in windows for offset in window.offsets]
-        return Reading(logits.mean(axis=0).tolist(), states.mean(axis=0), masked, offsets, logits[:, Head.LOADED])
+        return Reading(logits.mean(axis=0).tolist(), states.mean(axis=0), masked, offsets, logits)
 
 
 def load_mask(folder: Path, kind: MaskKind) -> Mask:

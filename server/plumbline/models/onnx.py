@@ -1,6 +1,6 @@
 """Running a BERT-family ONNX graph on text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -35,8 +35,13 @@ class OnnxModel:
     """Reads each text alone. Int8 activations are scaled per run, so in a batch a text's score would depend on its
     companions. The cores are kept busy with one text each instead, which also saves all padding."""
 
-    def __init__(self, graph: Path, tokenizer: Path, longest: int = 512) -> None:
+    def __init__(
+        self, graph: Path, tokenizer: Path, longest: int = 512, weights: Mapping[str, NDArray[np.float32]] = {}
+    ) -> None:
+        """`weights` are those that the graph leaves out."""
         options = onnxruntime.SessionOptions()
+        given = [onnxruntime.OrtValue.ortvalue_from_numpy(values) for values in weights.values()]
+        options.add_external_initializers(list(weights), given)
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 3
@@ -55,12 +60,13 @@ class OnnxModel:
         self._output = [self._session.get_outputs()[0].name]
         self.device = "CUDA" if self._session.get_providers()[0].startswith("CUDA") else "CPU"
 
-    def run(self, text: str) -> list[Window]:
-        first = self._tokenizer.encode(text)
+    def run(self, text: str, pair: str | None = None) -> list[Window]:
+        """Of a pair, only as much is read as fits in one window."""
+        first = self._tokenizer.encode(text, pair)
         windows = []
-        for encoding in (first, *first.overflowing):
-            ids = np.array([encoding.ids], np.int64)
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        for encoding in [first, *first.overflowing] if pair is None else [first]:
+            ids, types = np.array([[encoding.ids], [encoding.type_ids]], np.int64)
+            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types}
             (output,) = self._session.run(self._output, {name: feed[name] for name in self._inputs})
             windows.append(Window(encoding.offsets, output[0]))
         return windows

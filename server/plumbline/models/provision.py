@@ -9,10 +9,12 @@ from filelock import FileLock
 
 from plumbline.errors import LlmUnavailable, PlumblineError
 from plumbline.models import installation
-from plumbline.models.catalogue import EMBEDDER, LlmModel, Source, choose_llm, small_llm
+from plumbline.models.card import read_card
+from plumbline.models.catalogue import EMBEDDER, LlmModel, Source, adapted_source, choose_llm, small_llm
+from plumbline.models.choice import SHIPPED
 from plumbline.models.conversion import convert
 from plumbline.models.devices import Gpu, find_gpu
-from plumbline.models.downloads import download, embedder_folder, fetched_bytes
+from plumbline.models.downloads import download, fetched, fetched_bytes
 from plumbline.models.llm.status import LlmStatus
 from plumbline.settings import Settings
 
@@ -96,7 +98,10 @@ class Provision:
 
     def _fetch_models(self) -> None:
         self._report("Downloading all-MiniLM-L6-v2 (Apache-2.0).", EMBEDDER)
-        embedder_folder(self.folder)
+        fetched(EMBEDDER, self.folder)
+        if base := read_card(SHIPPED / "stance").adapts:
+            self._report(f"Downloading {base} (Apache-2.0), for stance.", adapted_source(base))
+            fetched(adapted_source(base), self.folder)
         if self._settings.endpoint:
             return
         best = self._best_model()

@@ -10,11 +10,16 @@ _SAMPLE = 3000  # characters
 
 
 def is_english(text: str) -> bool:
+    return language_of(text) == "en"
+
+
+def language_of(text: str) -> str:
+    """Its two-letter code. English has the benefit of the doubt."""
     step = max(1, len(text) // _SAMPLE)
     sample = " ".join(text.split()[::step])[:_SAMPLE].encode(errors="ignore").decode()
     guesses = {guess["lang"]: float(guess["score"]) for guess in _detector().detect(sample, k=8)}
     best = max(guesses.values(), default=0)
-    return best < _LIKELY or best < _LEAD * guesses.get("en", 0)
+    return "en" if best < _LIKELY or best < _LEAD * guesses.get("en", 0) else str(max(guesses, key=guesses.__getitem__))
 
 
 @cache

@@ -4,16 +4,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from sentencex import get_sentence_boundaries
 
+from plumbline.errors import TooLarge
 from plumbline.text.quotations import find_quotations
 from plumbline.text.spans import WORD, Edit, Rewritten, Span
 from plumbline.text.typography import plain
 
 # Characters. A longer run without a full stop is cut at spaces, so that the encoder reads all of it.
 LONGEST_SENTENCE = 1000
+# A 50,000-word transcript has about 4,000.
+MOST_SENTENCES = 20_000
 # A sentence is someone else's voice when at least this share of it stands in quotation marks.
 QUOTED_SHARE = 0.5
 
@@ -48,14 +51,23 @@ class Sentence:
 
 
 def split_sentences(text: str) -> list[Sentence]:
-    sentences = []
+    return list(_sentences(text))
+
+
+def split_within_limit(text: str) -> list[Sentence]:
+    sentences = list(islice(_sentences(text), MOST_SENTENCES + 1))
+    if len(sentences) > MOST_SENTENCES:
+        raise TooLarge(f"The text has over {MOST_SENTENCES:,} sentences. Check it in parts.")
+    return sentences
+
+
+def _sentences(text: str) -> Iterator[Sentence]:
     for paragraph in _paragraphs(text):
         tidy = plain(paragraph.of(text))
         quotations = find_quotations(tidy.text)
         in_text = [tidy.to_source(quotation).shifted(paragraph.start) for quotation in quotations]
         for piece in _pieces(tidy.text, quotations):
-            sentences.append(_sentence(text, tidy.to_source(piece).shifted(paragraph.start), in_text))
-    return sentences
+            yield _sentence(text, tidy.to_source(piece).shifted(paragraph.start), in_text)
 
 
 def as_sentence(text: str, before: str = "") -> Sentence:

@@ -1,23 +1,21 @@
 """The routes that need a token."""
 
-from contextlib import closing
-from itertools import takewhile
+from functools import partial
+from typing import Any
 
 from flask import Blueprint, Response, g, request
 
 from plumbline.access import Keyring
-from plumbline.bias.analyst import Analyst
 from plumbline.bias.corrections import Correction, Corrections
-from plumbline.bias.request import Request
-from plumbline.bias.results import with_explanation
+from plumbline.core import Core
 from plumbline.errors import NotPaired
-from plumbline.protocol import Batch, BatchBody, CheckBody
+from plumbline.protocol import OPERATIONS, Call, Stream
 from plumbline.web.bodies import answer, body, stream
 
 
-def api_routes(analyst: Analyst, keyring: Keyring) -> Blueprint:
+def api_routes(core: Core, keyring: Keyring) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/v1")
-    corrections = Corrections(analyst.settings.home)
+    corrections = Corrections(core.models.settings.home)
 
     @routes.before_request
     def require_token() -> None:
@@ -25,31 +23,15 @@ def api_routes(analyst: Analyst, keyring: Keyring) -> Blueprint:
         if not g.key:
             raise NotPaired("This client is not paired with the server.")
 
-    @routes.get("/status")
-    def status() -> Response:
-        return answer(analyst.status())
-
-    @routes.post("/check")
-    def check() -> Response:
-        asked = body(CheckBody)
-        if not asked.explain:
-            return answer(analyst.check(asked))
+    def perform(operation: Call[Any, Any] | Stream[Any, Any]) -> Response:
+        asked = body(operation.asked) if operation.method == "POST" else operation.asked()
+        if isinstance(operation, Stream):
+            return stream(core.stream(operation, asked))
         gone = request.environ.get("waitress.client_disconnected", bool)
-        with closing(analyst.explain(asked)) as events:
-            return answer(with_explanation(takewhile(lambda _: not gone(), events)))
+        return answer(core.call(operation, asked, wanted=lambda: not gone()))
 
-    @routes.post("/check/batch")
-    def batch() -> Response:
-        asked = body(BatchBody)
-        return answer(Batch(results=analyst.check_rows(asked.rows, asked.explain)))
-
-    @routes.post("/explain")
-    def explain() -> Response:
-        return stream(analyst.explain(body(Request)))
-
-    @routes.post("/rewrite")
-    def rewrite() -> Response:
-        return stream(analyst.rewrite(body(Request)))
+    for operation in OPERATIONS:
+        routes.add_url_rule(operation.path, operation.path, partial(perform, operation), methods=[operation.method])
 
     @routes.post("/corrections")
     def correct() -> tuple[str, int]:

@@ -7,10 +7,10 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from plumbline.access import Keyring
-from plumbline.bias.analyst import Analyst
-from plumbline.bias.results import Failure
+from plumbline.core import Core
 from plumbline.errors import Forbidden, PlumblineError
 from plumbline.protocol import LARGEST_BODY
+from plumbline.records import Failure
 from plumbline.web.api import api_routes
 from plumbline.web.bodies import answer
 from plumbline.web.pairing import pairing_routes
@@ -28,13 +28,13 @@ _HEADERS = {
 }
 
 
-def create_app(analyst: Analyst, keyring: Keyring) -> Flask:
+def create_app(core: Core, keyring: Keyring) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
-    port = analyst.settings.port
+    port = core.models.settings.port
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
-    app.register_blueprint(api_routes(analyst, keyring))
-    app.register_blueprint(pairing_routes(analyst, keyring))
+    app.register_blueprint(api_routes(core, keyring))
+    app.register_blueprint(pairing_routes(core, keyring))
 
     @app.before_request
     def keep_web_pages_out() -> None:

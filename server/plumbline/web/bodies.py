@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
 from typing import TypeVar
 
 from flask import Response, request
 from pydantic import BaseModel, ValidationError
 
-from plumbline.bias.results import Event, Failed
 from plumbline.errors import PlumblineError, explain_invalid
+from plumbline.records import Failed
 
 _Record = TypeVar("_Record", bound=BaseModel)
 _REPEAT = 1.0  # seconds
@@ -26,7 +25,7 @@ def answer(record: BaseModel) -> Response:
     return Response(record.model_dump_json(), mimetype="application/json")
 
 
-def stream(events: Generator[Event, None, None]) -> Response:
+def stream(events: Generator[BaseModel, None, None]) -> Response:
     """An event a line. The first is awaited here, so that a bad request gets its own status code."""
     first = next(events)
     response = Response(_lines(first, events), mimetype="application/x-ndjson")
@@ -34,15 +33,14 @@ def stream(events: Generator[Event, None, None]) -> Response:
     return response
 
 
-def _lines(first: Event, events: Generator[Event, None, None]) -> Iterator[str]:
+def _lines(first: BaseModel, events: Iterator[BaseModel]) -> Iterator[str]:
     yield first.model_dump_json() + "\n"
     previous, sent = first, time.monotonic()
-    with closing(events):
-        try:
-            for event in events:
-                # Only a write notices that the client has left, so an unchanged event is still repeated now and then.
-                if event != previous or time.monotonic() - sent > _REPEAT:
-                    previous, sent = event, time.monotonic()
-                    yield event.model_dump_json() + "\n"
-        except PlumblineError as error:
-            yield Failed.of(error).model_dump_json() + "\n"
+    try:
+        for event in events:
+            # Only a write notices that the client has left, so an unchanged event is still repeated now and then.
+            if event != previous or time.monotonic() - sent > _REPEAT:
+                previous, sent = event, time.monotonic()
+                yield event.model_dump_json() + "\n"
+    except PlumblineError as error:
+        yield Failed.of(error).model_dump_json() + "\n"

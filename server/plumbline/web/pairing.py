@@ -7,13 +7,14 @@ from flask import Blueprint, Response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from plumbline.access import Keyring
-from plumbline.bias.analyst import Analyst
+from plumbline.core import Core
 from plumbline.errors import Forbidden, NotPaired
-from plumbline.protocol import Challenge, PairBody, Pairing, Proof
+from plumbline.protocol import STATUS, Challenge, PairBody, Pairing, Proof
+from plumbline.records import Asked
 from plumbline.web.bodies import answer, body
 
 
-def pairing_routes(analyst: Analyst, keyring: Keyring) -> Blueprint:
+def pairing_routes(core: Core, keyring: Keyring) -> Blueprint:
     routes = Blueprint("pairing", __name__)
     # Only a page from this origin can read it, so only such a page can post a form.
     form_token = secrets.token_urlsafe(24)
@@ -27,7 +28,7 @@ def pairing_routes(analyst: Analyst, keyring: Keyring) -> Blueprint:
         challenge = body(Challenge)
         if not (key := keyring.by_id(challenge.id)):
             raise NotPaired("This client is not paired with the server.")
-        return answer(Proof(proof=key.proof(challenge.nonce, analyst.settings.port)))
+        return answer(Proof(proof=key.proof(challenge.nonce, core.models.settings.port)))
 
     @routes.post("/v1/pair")
     def ask() -> Response:
@@ -38,7 +39,7 @@ def pairing_routes(analyst: Analyst, keyring: Keyring) -> Blueprint:
 
     @routes.get("/")
     def home() -> str:
-        return render_template("home.html", paired=keyring.paired, status=analyst.status(), token=form_token)
+        return render_template("home.html", paired=keyring.paired, status=core.call(STATUS, Asked()), token=form_token)
 
     @routes.get("/pair/<key_id>")
     def show_request(key_id: str) -> str:

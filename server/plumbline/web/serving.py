@@ -7,21 +7,21 @@ from typing import Any
 from waitress.server import create_server
 
 from plumbline.access import Keyring
-from plumbline.bias.analyst import Analyst
+from plumbline.core import Core
 from plumbline.errors import PlumblineError
 from plumbline.models.llm.turns import LONGEST_QUEUE
 from plumbline.protocol import LARGEST_BODY
 from plumbline.web.app import create_app
 
 
-def listen(analyst: Analyst) -> Any:
+def listen(core: Core) -> Any:
     """A waitress server that holds the port. Its `run` serves until interrupted."""
-    analyst.own_home()
-    home, port = analyst.settings.home, analyst.settings.port
+    core.models.own_home()
+    home, port = core.models.settings.home, core.models.settings.port
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         return create_server(
-            create_app(analyst, Keyring(home, port)),
+            create_app(core, Keyring(home, port)),
             host="127.0.0.1",
             port=port,
             # Each waiting explanation holds a thread, and verdicts must still find one.

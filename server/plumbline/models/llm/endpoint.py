@@ -53,7 +53,7 @@ class Endpoint:
         pool = ThreadPoolExecutor(_AT_ONCE, "endpoint")
         try:
             lines = [
-                pool.submit(self._write, Piece(index, number, ""), self._body(prompt, branch), arrived, cancelled)
+                pool.submit(self._write, Piece(index, number, ""), prompt, branch, arrived, cancelled)
                 for index, prompt in enumerate(prompts)
                 for number, branch in enumerate(prompt.branches)
             ]
@@ -74,7 +74,8 @@ class Endpoint:
 
     def _body(self, prompt: Prompt, branch: Branch) -> dict[str, Any]:
         # The API has no standard way to continue an assistant's turn, so the opening is asked for.
-        order = f"\n\nWrite one line only, and begin it with exactly these words: {branch.opening}"
+        form = "Begin" if branch.paragraphs else "Write one line only, and begin it"
+        order = f"\n\n{form} with exactly these words: {branch.opening}"
         return {
             "model": self.model,
             "messages": prompt.model_copy(update={"text": prompt.text + order * bool(branch.opening)}).messages(),
@@ -82,21 +83,25 @@ class Endpoint:
             "temperature": 0,
             "seed": 0,
             "stream": True,
+            # top_k is no part of the API, and some servers refuse it.
+            **(branch.sampling.model_dump(exclude={"top_k"}) if branch.sampling else {}),
         }
 
     def _write(
-        self, line: Piece, body: dict[str, Any], arrived: SimpleQueue[Piece], cancelled: threading.Event
+        self, line: Piece, prompt: Prompt, branch: Branch, arrived: SimpleQueue[Piece], cancelled: threading.Event
     ) -> None:
         begun = False
         try:
-            with self._client.stream("POST", "chat/completions", json=body) as response:
+            with self._client.stream("POST", "chat/completions", json=self._body(prompt, branch)) as response:
                 for row in response.raise_for_status().iter_lines():
                     data = row.removeprefix("data:").strip()
                     if cancelled.is_set() or data == "[DONE]":
                         return
                     for choice in json.loads(data)["choices"] if row.startswith("data:") else []:
                         written = choice["delta"].get("content") or ""
-                        text, newline, _ = (written if begun else written.lstrip()).partition("\n")
+                        text, newline = written if begun else written.lstrip(), ""
+                        if not branch.paragraphs:
+                            text, newline, _ = text.partition("\n")
                         begun = begun or bool(text)
                         arrived.put(line._replace(text=text))
                         if newline or choice.get("finish_reason"):

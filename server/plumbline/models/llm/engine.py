@@ -1,4 +1,4 @@
-"""Greedy decoding of many lines at once with llama.cpp. Runs in the worker process only."""
+"""Decoding many lines at once with llama.cpp. Runs in the worker process only."""
 
 import codecs
 import ctypes
@@ -12,7 +12,8 @@ import numpy as np
 
 from plumbline.errors import LlmUnavailable
 from plumbline.models.devices import layers_that_fit
-from plumbline.models.llm.prompt import Piece, Prompt, Steps
+from plumbline.models.llm.prompt import Branch, Piece, Prompt, Steps
+from plumbline.models.llm.sampling import sample, softmax
 from plumbline.models.llm.vocabulary import Vocabulary
 
 CONTEXT = 4096  # tokens
@@ -37,6 +38,9 @@ class _Line:
     budget: int
     banned: list[int]
     text: str
+    asked: Branch
+    # Of each of the branch's choices.
+    chances: list[float] = field(default_factory=list)
     token: int = -1
     position: int = 0
     decoder: codecs.IncrementalDecoder = field(default_factory=lambda: codecs.getincrementaldecoder("utf-8")("ignore"))
@@ -94,7 +98,7 @@ class Engine:
         slots += [_Slot(token, start + at, sequences) for at, token in enumerate(own[:-1]) if sequences]
         for number, (sequence, branch) in enumerate(zip(sequences, prompt.branches, strict=True)):
             banned = [self._vocabulary.encode(lead + word)[0] for word in branch.avoid for lead in ("", " ")]
-            line = _Line(index, number, sequence, branch.most_tokens, banned, branch.opening)
+            line = _Line(index, number, sequence, branch.most_tokens, banned, branch.opening, branch)
             *opening, last = enumerate([own[-1], *self._vocabulary.encode(branch.opening)], start + len(own) - 1)
             slots += [_Slot(token, position, [sequence]) for position, token in opening]
             slots.append(_Slot(last[1], last[0], [sequence], line))
@@ -112,10 +116,16 @@ class Engine:
             self._decode_chunk([_Slot(line.token, line.position, [line.sequence], line) for line in lines])
 
     def _accept(self, line: _Line) -> Piece:
-        text, newline, _ = line.decoder.decode(self._vocabulary.spell(line.token)).partition("\n")
-        line.text += text
-        complete = _SENTENCE_END.search(line.text) and line.text.count('"') % 2 == 0
-        line.budget = 0 if newline or complete or self._vocabulary.ends(line.token) else line.budget - 1
+        text, complete = line.decoder.decode(self._vocabulary.spell(line.token)), True
+        if line.chances:
+            text = "".join(f" {word}={p:.4f}" for word, p in zip(line.asked.choices, line.chances, strict=True))
+        elif line.asked.paragraphs:
+            complete = False
+        else:
+            text, newline, _ = text.partition("\n")
+            line.text += text
+            complete = bool(newline or (_SENTENCE_END.search(line.text) and line.text.count('"') % 2 == 0))
+        line.budget = 0 if complete or self._vocabulary.ends(line.token) else line.budget - 1
         return Piece(line.prompt, line.branch, text)
 
     def _restore(self, fixed: list[int]) -> Steps:
@@ -152,7 +162,11 @@ class Engine:
                 address = llama_cpp.llama_get_logits_ith(self._context, row)
                 logits = np.ctypeslib.as_array(address, (self._vocabulary.size,))
                 logits[line.banned] = -np.inf
-                line.token, line.position = int(logits.argmax()), slot.position + 1
+                line.position = slot.position + 1
+                line.token = sample(logits, line.asked.sampling, line.position)
+                if line.asked.choices:
+                    spellings = [self._vocabulary.first_tokens(word) for word in line.asked.choices]
+                    line.chances = softmax([np.logaddexp.reduce(logits[tokens]) for tokens in spellings]).tolist()
 
 
 def load_model(path: str, **changes: object) -> Any:

@@ -1,9 +1,17 @@
 """What an LLM is asked: one text, and several lines to be written about it side by side."""
 
+import re
 from collections.abc import Generator
 from typing import NamedTuple
 
 from pydantic import BaseModel
+
+
+class Sampling(BaseModel, frozen=True):
+    temperature: float = 1
+    top_p: float = 0.9
+    top_k: int = 50
+    seed: int = 0
 
 
 class Branch(BaseModel, frozen=True):
@@ -12,6 +20,18 @@ class Branch(BaseModel, frozen=True):
     most_tokens: int = 48
     # Words that it may not use, where the runtime can forbid them.
     avoid: tuple[str, ...] = ()
+    # None takes the likeliest token.
+    sampling: Sampling | None = None
+    # It goes on past the end of a sentence or a line.
+    paragraphs: bool = False
+    # The line is one of these words, which differ in their first token. A GGUF model adds each one's probability.
+    choices: tuple[str, ...] = ()
+
+    def chances(self, line: str) -> dict[str, float]:
+        """The probability of each choice. A word written without one is taken as certain; empty if there is none."""
+        found = re.findall(rf"(?<![\w-])(?<!not )({'|'.join(self.choices)})\b(?:=([01]\.\d+))?", line.lower())
+        given = {word: float(chance) for word, chance in found if chance} or {word: 1.0 for word, _ in found[:1]}
+        return given and {word: given.get(word, 0) for word in self.choices}
 
 
 class Prompt(BaseModel, frozen=True):
@@ -35,5 +55,7 @@ class Piece(NamedTuple):
     tokens: int = 1
 
 
+# For each prompt, the text of each branch.
+Lines = list[list[str]]
 # Each step brings the pieces that are new, or none while the prompt is read. Closing it cancels the work.
 Steps = Generator[list[Piece], None, None]

@@ -11,7 +11,8 @@ from plumbline.errors import Busy
 from plumbline.models.devices import find_gpu
 from plumbline.models.llm.endpoint import Endpoint, host_of, is_remote
 from plumbline.models.llm.local import LocalModel, OutOfGpuMemory
-from plumbline.models.llm.prompt import Prompt
+from plumbline.models.llm.notebook import Notebook
+from plumbline.models.llm.prompt import Lines, Prompt
 from plumbline.models.llm.status import LlmStatus
 from plumbline.models.llm.turns import Turns
 from plumbline.models.provision import Provision
@@ -19,8 +20,6 @@ from plumbline.settings import Settings
 
 _REMEMBERED = 512  # requests
 HEARTBEAT = 0.25  # seconds
-# For each prompt, the text of each branch.
-Lines = list[list[str]]
 
 
 class Progress(NamedTuple):
@@ -51,6 +50,14 @@ class Llm:
     def name(self) -> str:
         return self._name or ("The endpoint's model" if self._settings.endpoint else self._provision.model.name)
 
+    @property
+    def identity(self) -> str:
+        """Equal for the same LLM only, as far as can be told."""
+        if url := self._settings.endpoint:
+            self._name = self._name or self._connect(url).model
+            return f"{self._name} at {host_of(url)}"
+        return self._provision.model.identity
+
     def status(self) -> LlmStatus:
         runtime = self._runtime
         if url := self._settings.endpoint:
@@ -70,6 +77,18 @@ class Llm:
 
     def write(self, prompts: Sequence[Prompt], bulk: bool = False) -> Generator[Progress, None, None]:
         """Reports at least every few seconds, waiting or writing. Closing it cancels the work."""
+        if not self._settings.llm_cache:
+            return (yield from self._write(prompts, bulk))
+        with closing(Notebook(self._settings.llm_cache, self.identity)) as notebook:
+            new = [prompt for prompt in dict.fromkeys(prompts) if notebook.get(prompt) is None]
+            with closing(self._write(new, bulk)) as steps:
+                for lines, done in steps:
+                    if done:
+                        notebook.add(new, lines)
+                    yield _WAITING
+            yield Progress([notebook.get(prompt) or [] for prompt in prompts], done=True)
+
+    def _write(self, prompts: Sequence[Prompt], bulk: bool) -> Generator[Progress, None, None]:
         # Rounding depends on what is decoded together, so prompts are remembered only in the company that they had.
         key = tuple(prompts)
         with self._remembering:
@@ -126,13 +145,17 @@ class Llm:
             self._loading = True
             yield _WAITING
             if url := self._settings.endpoint:
-                self._runtime = Endpoint(url, self._settings.llm_model, self._settings.llm_key)
-                self._name = self._runtime.model
+                self._name = self._connect(url).model
             else:
                 model = self._provision.model
                 self._runtime = LocalModel(model.path, None if self._gpu_failed else find_gpu())
                 self._name = model.name
+        assert self._runtime
         return self._runtime
+
+    def _connect(self, url: str) -> Endpoint:
+        self._runtime = endpoint = Endpoint(url, self._settings.llm_model, self._settings.llm_key)
+        return endpoint
 
     def _restart_idle_timer(self) -> None:
         if self._idle:

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from plumbline.records import Result
 
 
-class LlmStatus(BaseModel, frozen=True, json_schema_serialization_defaults_required=True):
+class LlmStatus(Result, frozen=True):
     # asleep: on disk, and loaded by the next request.
     state: Literal["missing", "preparing", "asleep", "loading", "ready", "failed"]
     model: str
@@ -20,3 +20,8 @@ class LlmStatus(BaseModel, frozen=True, json_schema_serialization_defaults_requi
     advice: str | None = None
     # The endpoint is on another machine, so text leaves this one.
     remote: bool = False
+
+
+class Waiting(Result, frozen=True):
+    type: Literal["waiting"] = "waiting"
+    llm: LlmStatus

@@ -29,6 +29,10 @@ class Vocabulary:
         count = llama_cpp.llama_tokenize(self._vocab, data, len(data), tokens, len(tokens), False, special)
         return list(tokens[:count])
 
+    def first_tokens(self, word: str) -> list[int]:
+        """How the word may begin after a space, with or without a capital."""
+        return list({self.encode(f" {spelling}")[0] for spelling in (word, word.title())})
+
     def spell(self, token: int, special: bool = False) -> bytes:
         buffer = ctypes.create_string_buffer(512)
         length = llama_cpp.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, special)

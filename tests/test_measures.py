@@ -4,7 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from plumbline_export import measures
+from plumbline import measures
 from plumbline_export.real_pages import in_place, shingle_f1
 from plumbline_export.swaps import OTHER_SIDE, swap
 

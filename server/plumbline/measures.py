@@ -28,6 +28,10 @@ def precision(counts: Table) -> float:
     return _ratio(hits, hits + false_alarms)
 
 
+def recall(counts: Table) -> float:
+    return precision(counts[:, [0, 2, 1, 3]])
+
+
 def f1(counts: Table) -> float:
     hits, false_alarms, misses, _ = counts.sum(axis=0)
     return _ratio(2 * hits, 2 * hits + false_alarms + misses)
@@ -35,6 +39,21 @@ def f1(counts: Table) -> float:
 
 def macro_f1(counts: Table) -> float:
     return (f1(counts) + f1(counts[:, ::-1])) / 2
+
+
+def mean_f1(counts: Table) -> float:
+    """Macro-F1 over any number of labels. A row holds each label's four counts in turn."""
+    return float(np.mean([f1(part) for part in np.hsplit(counts, counts.shape[1] // 4)]))
+
+
+def weighted_f1(counts: Table) -> float:
+    share = _ratio(counts[:, [0, 2]].sum(), counts.sum())
+    return share * f1(counts) + (1 - share) * f1(counts[:, ::-1])
+
+
+def gain(paired: Table) -> float:
+    """In macro-F1, of one method over another. A row holds the first's counts, then the second's."""
+    return macro_f1(paired[:, :4]) - macro_f1(paired[:, 4:])
 
 
 def accuracy(counts: Table) -> float:

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CAPITALISED = re.compile(r"(?<![\w'])[A-ZÀ-Þ][^\W\d_]+")
 # "Democratic" may stand for "Democrats".
 _STEM = 6
-_DANGLING = re.compile(r"\b(?:a|an|the|of|to|and|or|as|that|in|is|are|by|for|with|who|which|because)\W*$")
+DANGLING = re.compile(r"\b(?:a|an|the|of|to|and|or|as|that|in|is|are|by|for|with|who|which|because)\W*$")
 
 
 class Source:
@@ -68,4 +68,4 @@ def finished(line: str, opening: str) -> str | None:
     if line.count('"') % 2 or not line.rstrip("\"')").endswith((".", "!", "?")):
         commas = [m.start() for m in re.finditer(r"[,;] ", line) if line.count('"', 0, m.start()) % 2 == 0]
         line = line[: max(commas, default=0)] + "."
-    return None if len(line.split()) < len(opening.split()) + 2 or _DANGLING.search(line) else line
+    return None if len(line.split()) < len(opening.split()) + 2 or DANGLING.search(line) else line

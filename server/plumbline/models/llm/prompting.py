@@ -10,9 +10,9 @@ _TAG = re.compile(r"<(?=[|/\w｜])|\[(?=/?(?:INST|SYS))")
 
 
 @cache
-def fixed_turns(name: str) -> tuple[str, ...]:
+def fixed_turns(name: str, package: str) -> tuple[str, ...]:
     """`prompts/NAME.txt` holds the instructions, then each example's question and answer, parted by `---` lines."""
-    text = files(__package__).joinpath("prompts", f"{name}.txt").read_text("utf-8")
+    text = files(package).joinpath("prompts", f"{name}.txt").read_text("utf-8")
     return tuple(turn.strip() for turn in text.split("\n---\n"))
 
 

@@ -1,0 +1,48 @@
+"""A classifier that reads a sentence with a proposition: a whole ONNX model, or an adapter to a model on the hub."""
+
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plumbline.errors import PlumblineError
+from plumbline.models.card import read_card
+from plumbline.models.catalogue import adapted_source
+from plumbline.models.downloads import fetched
+from plumbline.models.onnx import OnnxModel
+
+ADAPTER = "adapter.npz"
+
+
+class PairClassifier:
+    def __init__(self, folder: Path, downloads: Path) -> None:
+        self.card = card = read_card(folder)
+        if not card.adapts:
+            self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", card.longest)
+            return
+        base = fetched(adapted_source(card.adapts), downloads)
+        weights = _adapted(base / "model.safetensors", folder / ADAPTER)
+        self._model = OnnxModel(folder / "model.onnx", base / "tokenizer.json", card.longest, weights)
+
+    def logits(self, sentence: str, proposition: str) -> NDArray[np.float32]:
+        return self._model.run(sentence, proposition)[0].output
+
+
+def _adapted(base: Path, adapter: Path) -> dict[str, NDArray[np.float32]]:
+    """The base's weights with LoRA's product added to each (W + B A), and some replaced whole."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import load_file
+
+    try:
+        weights = load_file(base)
+        with np.load(adapter) as changes:
+            for name in changes["used"].tolist():
+                weights[name] = changes.get(name, weights[name]).astype(np.float32, copy=False)
+                if f"{name}.A" in changes:
+                    weights[name] += changes[f"{name}.B"].astype(np.float32) @ changes[f"{name}.A"]
+            return {name: weights[name] for name in changes["used"].tolist()}
+    except (OSError, ValueError, KeyError, BadZipFile, SafetensorError) as error:
+        raise PlumblineError(
+            f"{adapter} or {base} is damaged ({error}). Delete the second, and run `plumbline setup`."
+        ) from error
