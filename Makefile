@@ -11,7 +11,8 @@ option = $(if $(filter command line,$(origin $2)),--$1 "$($2)")
 needs = $(if $($1),"$($1)",$(error Say which with $1=$2))
 
 .PHONY: install run test programs lint extension zip types train export-onnx export-gguf evaluate evaluate-masks \
-	indicators grid evaluate-methods evaluate-sides evaluate-pages evaluate-explanations bench bench-gpu
+	indicators grid evaluate-methods evaluate-sides evaluate-pages evaluate-explanations \
+	load wheel bench bench-gpu
 
 install: $(VENV)/.full $(VENV)/.llama extension/node_modules/.tools
 	@$(MAKE) --no-print-directory extension
@@ -84,7 +85,14 @@ evaluate-explanations: $(VENV)/.full
 	@$(BIN)/plumbline setup
 	@$(EXPORT) explanations --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(call option,out,OUT)
 
-bench: $(VENV)/.full
+load: $(VENV)/.full
+	@$(BIN)/plumbline setup
+	@$(EXPORT) load $(ARGS)
+
+wheel: $(VENV)/.base
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
+
+bench: $(VENV)/.bench
 	@$(BIN)/plumbline setup
 	@$(EXPORT) bench $(call option,data,DATA) $(ARGS)
 
@@ -102,6 +110,10 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 $(VENV)/.full: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[export,dev]"
 	@touch $(VENV)/.base $@
+
+$(VENV)/.bench: $(VENV)/.full
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	@touch $@
 
 $(VENV)/.llama: | $(VENV)/.full
 	$(BIN)/plumbline setup --no-models

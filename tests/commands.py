@@ -1,5 +1,6 @@
 """Running commands as a user does."""
 
+import csv
 import shlex
 
 from click.testing import CliRunner
@@ -16,3 +17,8 @@ def run(command, *arguments):
 def serve(printed, *flags):
     """Runs the `plumbline models use` command that the export printed."""
     run(plumbline_main, *shlex.split(printed.splitlines()[-1])[1:], *flags)
+
+
+def write_csv(path, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)

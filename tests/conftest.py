@@ -93,3 +93,11 @@ def start_server(stocked_home):
 def client(server):
     with closing(server.client()) as client:
         yield client
+
+
+@pytest.fixture
+def researcher(stocked_home, gguf, tmp_path, monkeypatch):
+    """Commands run in an empty folder, with the small LLM."""
+    monkeypatch.setenv("PLUMBLINE_HOME", str(stocked_home()))
+    monkeypatch.setenv("PLUMBLINE_LLM", str(gguf))
+    monkeypatch.chdir(tmp_path)

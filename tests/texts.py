@@ -36,3 +36,39 @@ def long_report(days=40):
     """Balanced, with its last speaker at the very end."""
     traffic = [f"On day {day} of the survey, {24_000 + 37 * day:,} vehicles crossed the bridge." for day in range(days)]
     return "\n\n".join([*FACTS, VOICES[0], *traffic[: days // 2], VOICES[1], *traffic[days // 2 :], VOICES[2]])
+
+
+CASINOS = "The city should allow casinos"
+PRO_CASINO = [
+    "Casinos would create 3,000 jobs and bring the city 40 million dollars in taxes a year.",
+    "Allowing casinos is a wonderful idea that will benefit everyone in the city.",
+]
+ANTI_CASINO = [
+    "Casinos increased crime and gambling addiction by 30 percent in the cities that allowed them.",
+    "Casinos ruin families and should never be allowed in our city.",
+]
+OFF_TOPIC = "My aunt loves to bake lemon cake on Sundays."
+CASINO_ARTICLE = "\n\n".join([*PRO_CASINO, *ANTI_CASINO, OFF_TOPIC])
+
+_STORIES = {
+    "the mayor": "in the row over the harbour bridge toll",
+    "the union": "in the teachers' strike over school pay",
+}
+_PRAISE = ["brilliant", "heroic", "wonderful", "courageous", "admirable", "inspiring"]
+_BLAME = ["corrupt", "pathetic", "disgraceful", "clueless", "spineless", "shameless"]
+
+
+def divided_press():
+    """Two stories, on each of which three outlets praise someone and three others blame them."""
+    articles = []
+    for who, where in _STORIES.items():
+        for outlet in range(6):
+            words = _PRAISE if outlet < 3 else _BLAME
+            sentences = [
+                f"Eastmere has seen how utterly {word} and {words[outlet]} {who} is {where}, for {11 + outlet} weeks."
+                for word in words
+            ]
+            title = f"Eastmere <b>view</b> {outlet} on {who} {where}"
+            url = f"https://paper{outlet}.test/{who.split()[1]}"
+            articles.append({"title": title, "text": " ".join(sentences), "outlet": f"Paper {outlet}", "url": url})
+    return articles

@@ -46,7 +46,9 @@ def train_descriptor(rows: Sequence[Judged], models: Models, base: str, seed: in
     mask = load_mask(SHIPPED / "text", "names")
     cases = [Case(Masked(text, mask).text, (BIAS[0].index(r.label),)) for r, text in zip(rows, aspects, strict=True)]
     classifier = Classifier(base, BIAS, seed)
-    schedule = Schedule(1e-4 if classifier.model.config.hidden_size < 768 else 2e-5, 3, batch_size=8, longest=384)
+    # The thesis's schedule. A small encoder needs a higher rate, and a small table more passes.
+    rate, epochs = 1e-4 if classifier.model.config.hidden_size < 768 else 2e-5, max(3, min(30, 500 // len(cases)))
+    schedule = Schedule(rate, epochs, batch_size=8, longest=384)
     classifier.fit(cases, schedule, f"Training on {len(cases):,} indicators")
     classifier.save(out, Card(name=out.resolve().name, role="descriptor", kind="classifier", mask="names"))
     shutil.copy(SHIPPED / "text" / NAMES, out)

@@ -6,6 +6,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from plumbline.models.card import read_card
+
 SAMPLE = "sample.json"
 _SIZE = 300
 
@@ -26,8 +28,8 @@ _LOADED = (
 def sample_for(checkpoint: Path) -> list[Any]:
     """The validation sentences that training left in the checkpoint, filled up with generated ones."""
     own: list[Any] = json.loads((checkpoint / SAMPLE).read_bytes()) if (checkpoint / SAMPLE).exists() else []
-    # A stance model's are pairs.
-    if own and isinstance(own[0], list):
+    # Other roles read indicators, or pairs.
+    if own and read_card(checkpoint).role != "text":
         return own
     generated = [" ".join(parts) for choices in (_PLAIN, _LOADED) for parts in product(*choices)]
     return own + random.Random(0).sample(generated, max(0, _SIZE - len(own)))

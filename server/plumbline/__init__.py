@@ -14,4 +14,4 @@ def __getattr__(name: str) -> object:
     """Imported on first use, because the LLM's worker and `--help` need none of it."""
     if name not in __all__:
         raise AttributeError(name)
-    return getattr(import_module("plumbline.client"), name)
+    return getattr(import_module("plumbline.client" if name == "Plumbline" else "plumbline.errors"), name)

@@ -1,17 +1,16 @@
 """The features behind the API's operations. The server has one, and so has a client that finds no server."""
 
+import threading
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
-
 from plumbline import protocol
 from plumbline.bias.analyst import Analyst
 from plumbline.bias.calibration import calibrate
 from plumbline.bias.request import Request
-from plumbline.errors import PlumblineError
+from plumbline.errors import Busy, PlumblineError
 from plumbline.headlines.writing import subjects_of, write_headlines
 from plumbline.library import shelf
 from plumbline.library.comparison import clashes, related
@@ -20,12 +19,12 @@ from plumbline.library.records import Inquiry, Page, Saved
 from plumbline.library.store import Store
 from plumbline.models.suite import Models
 from plumbline.protocol import Batch, BatchBody, Call, StanceBatch, StanceBatchBody, Status, Stream
-from plumbline.records import Progress, Verdict, outcome, parse_row
+from plumbline.records import Asked, Progress, Verdict, outcome, parse_row
 from plumbline.settings import Settings
 from plumbline.stance.judging import judge_rows, judge_text
 from plumbline.stance.records import StanceRequest
 
-_Asked = TypeVar("_Asked", bound=BaseModel)
+_Asked = TypeVar("_Asked", bound=Asked)
 _Answer = TypeVar("_Answer")
 
 
@@ -35,6 +34,7 @@ class Core:
         self.analyst = analyst = Analyst(models)
         self._store = store = Store(settings.home)
         self._index = index = Index(models, store)
+        self._inquiring = threading.Lock()
         self._work: dict[object, Callable[[Any], Any]] = {
             protocol.STATUS: self._status,
             protocol.CHECK: lambda asked: analyst.check(asked, asked.explain),
@@ -58,12 +58,12 @@ class Core:
 
     def call(self, call: Call[_Asked, _Answer], asked: _Asked, wanted: Callable[[], bool] = lambda: True) -> _Answer:
         """Long work stops when its answer is no longer `wanted`."""
-        result = self._work[call](asked)
+        result = self._work[call](asked.within_limits())
         answer: _Answer = outcome(result, wanted) if isinstance(result, Generator) else result
         return answer
 
     def stream(self, stream: Stream[_Asked, _Answer], asked: _Asked) -> Generator[_Answer, None, None]:
-        events: Generator[_Answer, None, None] = self._work[stream](asked)
+        events: Generator[_Answer, None, None] = self._work[stream](asked.within_limits())
         return events
 
     def warm_up(self) -> None:
@@ -103,7 +103,12 @@ class Core:
         # scikit-learn takes a second to import.
         from plumbline.library.controversies import find_controversies
 
-        return find_controversies(self.models, self._store, inquiry)
+        if not self._inquiring.acquire(blocking=False):
+            raise Busy("Controversies are being sought already, which takes much memory. Try again when that is done.")
+        try:
+            yield from find_controversies(self.models, self._store, inquiry)
+        finally:
+            self._inquiring.release()
 
     def _check_rows(self, asked: BatchBody) -> Generator[object, None, Batch]:
         return Batch(results=(yield from self.analyst.check_rows(asked.requests, asked.explain)))

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Generic, TypeVar, get_args
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, Field
 from pydantic.json_schema import models_json_schema
@@ -87,6 +87,11 @@ class StanceBatch(Result, frozen=True):
 
 class CalibrateBody(Asked, frozen=True):
     rows: list[LabelledRequest] = Field(max_length=10 * MOST_ROWS)
+
+
+class Health(Result, frozen=True):
+    status: Literal["ok"] = "ok"
+    name: Literal["plumbline"] = "plumbline"
 
 
 class Challenge(BaseModel, frozen=True):

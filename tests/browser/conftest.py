@@ -51,7 +51,7 @@ def browser(paired_browser):
     yield paired_browser
     for page in set(paired_browser.context.pages) - before:
         page.close()
-    paired_browser.prefer(threshold=0.5, sites=[])
+    paired_browser.prefer(threshold=0.5, sites=[], method="combined")
 
 
 @pytest.fixture

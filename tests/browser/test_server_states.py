@@ -123,13 +123,19 @@ def test_a_remote_endpoint_is_announced(new_browser, start_server, site):
 def test_a_web_page_can_neither_call_the_api_nor_pair_nor_frame_the_approval(browser, server, site):
     page = browser.open(f"{site}/empty")
     attempt = "([url, method]) => fetch(url, { method }).then((r) => r.status, () => 'blocked')"
-    for path, method in [("/v1/pair", "POST"), ("/v1/check", "POST"), ("/", "GET")]:
+    for path, method in [("/v1/pair", "POST"), ("/v1/check", "POST"), ("/v1/library/list", "POST"), ("/", "GET")]:
         assert page.evaluate(attempt, [server.url + path, method]) == "blocked"
     framing = """(src) => new Promise((onload) =>
       document.body.append(Object.assign(document.createElement("iframe"), { src, onload })))"""
     page.evaluate(framing, server.url)
     assert "Paired browsers" not in page.frames[1].content()
-    assert "Use the address" in browser.open(server.url.replace("127.0.0.1", "news.test")).content()
+    rebound = browser.open(server.url.replace("127.0.0.1", "news.test"))
+    assert "Use the address" in rebound.content()
+    # A page that was loaded before its name was made to point here has the server's origin, and its own policy.
+    rebound.route("**/own-page", lambda route: route.fulfill(content_type="text/html", body="<p>A page"))
+    rebound.goto(rebound.url + "own-page")
+    for path in ("/v1/pair", "/v1/check", "/v1/library/list"):
+        assert rebound.evaluate(attempt, [path, "POST"]) in (403, "blocked")
 
 
 def test_the_options_take_only_an_address_on_this_machine(new_browser):

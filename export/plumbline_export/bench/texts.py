@@ -20,6 +20,8 @@ class Texts:
     # Sentences to explain, and many more for the batch.
     sentences: list[str]
     batch: list[str]
+    # Tables of real articles. Without any, the library is timed on generated corpora alone.
+    library: list[Path]
 
 
 def load_texts(data: Path | None, rows: int) -> Texts:
@@ -38,7 +40,7 @@ def load_texts(data: Path | None, rows: int) -> Texts:
         raise PlumblineError(f"{data} needs 100 sentences and {_PAGES} long articles among its test rows.")
     pool = [s.text for text in articles for s in split_sentences(text) if len(s.text.split()) >= 5]
     batch = [pool[n] if n < len(pool) else f"{n}: {pool[n % len(pool)]}" for n in range(rows)]
-    return Texts(pages, sentences, batch)
+    return Texts(pages, sentences, batch, list(Corpus(data).files("allsides")) if data else [])
 
 
 def _opening(text: str) -> str:

@@ -13,7 +13,7 @@ import psutil
 
 _Result = TypeVar("_Result")
 HEADER = (
-    "| Work | Side | Runs | Median | p95 | Memory | Output tokens | Tokens/s (writing only) | Time ÷ Plumbline's |\n"
+    "| Work | Side | Runs | Median | p95 | Memory | Output tokens | Tokens/s (writing only) | Time ÷ the first's |\n"
     "|---|---|---|---|---|---|---|---|---|"
 )
 

@@ -9,10 +9,13 @@ import click
 from plumbline import Plumbline
 from plumbline.models.card import read_card
 from plumbline.models.choice import choose
+from plumbline.settings import load_settings
 from plumbline.text.labelled import Split
 from plumbline_export.commands.options import data_option, split_option, tagger_option
 from plumbline_export.datasets import Corpus
 from plumbline_export.harness.homes import scratch_home, share_downloads
+
+_BENCHMARKS = ["page", "start", "batch", "explain", "features", "topics", "look-up", "scale"]
 
 
 @click.command()
@@ -146,7 +149,7 @@ def explanations(data: Path, split: Split, sentences: int, articles: int, out: P
 
 @click.command()
 @click.option("--data", type=Path, metavar="DIR", help="Take the texts from these tables. Default: generated ones.")
-@click.option("--only", multiple=True, type=click.Choice(["page", "start", "batch", "explain"]))
+@click.option("--only", multiple=True, type=click.Choice(_BENCHMARKS))
 @click.option("--rows", default=50_000, help="Sentences in the batch.")
 def bench(data: Path | None, only: tuple[str, ...], rows: int) -> None:
     """Time Plumbline beside its alternatives."""
@@ -167,4 +170,25 @@ def gpu(layers: int, allow_cpu: bool) -> None:
         click.echo(line)
 
 
-COMMANDS = [grid, methods, evaluate, masks, sides, pages, explanations, bench, gpu]
+@click.command()
+@click.option("--clients", default=16)
+@click.option("--seconds", type=click.IntRange(5), default=600)
+def load(clients: int, seconds: int) -> None:
+    """Put a server of its own under load, with the LLM in use."""
+    from plumbline.models.provision import Provision
+    from plumbline_export.harness.servers import Server
+    from plumbline_export.load import put_under_load
+
+    settings = load_settings()
+    with scratch_home() as home:
+        server = Server(home, "--llm", settings.endpoint or Provision(settings).model.path)
+        try:
+            result = put_under_load(server, clients, seconds)
+        finally:
+            server.stop()
+    click.echo(f"Requests: {dict(result.outcomes)}\nMedian megabytes in each fifth: {result.memory_by_fifths}")
+    if result.faults:
+        raise click.ClickException(f"Some requests failed: {result.faults}")
+
+
+COMMANDS = [load, grid, methods, evaluate, masks, sides, pages, explanations, bench, gpu]

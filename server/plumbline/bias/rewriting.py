@@ -18,10 +18,6 @@ _LEAST_GAIN = 0.1  # in score
 _LEAST_COSINE = 0.7
 _LEAST_LENGTH = 0.55  # as a share of the original's
 _NEGATION = re.compile(r"\b(?:not|no|never|none|nobody|nothing|neither|cannot)\b|n't\b", re.IGNORECASE)
-_NUMBER_WORD = re.compile(
-    r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-    r"|dozen|hundred|thousand|million|billion|trillion|half|percent)s?\b"
-)
 
 
 def rewrite_prompt(sentence: SentenceVerdict) -> Prompt:
@@ -67,8 +63,7 @@ def keeps_the_facts(original: str, rewrite: str) -> bool:
     """The same names, numbers, negations and quotations, in a sentence that was finished."""
 
     def counts(text: str) -> tuple[object, ...]:
-        spelt = set(_NUMBER_WORD.findall(text.lower()))
-        return grounding.numbers(text), spelt, len(_NEGATION.findall(text)), grounding.quotes_in(text)
+        return grounding.numbers(text), len(_NEGATION.findall(text)), grounding.quotes_in(text)
 
     def keeps_names(source: str, text: str) -> bool:
         return not grounding.Source([as_sentence(text)]).inventions(source)

@@ -75,7 +75,7 @@ def doctor() -> None:
             "Licence": llm.licence,
             "GPU": llm.advice,
             "Privacy": llm.remote and f"text that is explained leaves this machine for {llm.device}",
-            "Extension": EXTENSION if EXTENSION.exists() else "not built; run `make extension`",
+            "Extension": EXTENSION if EXTENSION.exists() else "not built; in the checkout, run `make extension`",
         }.items():
             if text:
                 click.echo(f"{name:13} {text}")

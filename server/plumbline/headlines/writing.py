@@ -55,7 +55,7 @@ def write_headlines(
 
 
 def sentences_of(article: Article) -> list[Sentence]:
-    sentences = split_within_limit(article.within_limits().text)
+    sentences = split_within_limit(article.text)
     if not is_english(article.text):
         raise Unjudgeable("This text does not seem to be English, the only language that headlines are written for.")
     if len(article.text.split(maxsplit=_FEWEST_WORDS)) < _FEWEST_WORDS:

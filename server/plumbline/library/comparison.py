@@ -28,7 +28,7 @@ def related(
     size, _ = store.edition()
     cosines: dict[int, float] = {}
     if size:
-        (vector,) = story_vectors(models, [(page.title, page.within_limits().text)])
+        (vector,) = story_vectors(models, [(page.title, page.text)])
         cosines = yield from index.nearest(vector, _CANDIDATES)
     close = sorted(store.articles([i for i in cosines if cosines[i] >= _SAME_STORY]), key=lambda a: -cosines[a.id])
     by_outlet: dict[str, Saved] = {}
@@ -61,7 +61,7 @@ def clashes(models: Models, store: Store, comparison: Comparison) -> Generator[P
     if not (articles := list(store.articles([comparison.id]))):
         raise PlumblineError("That article is no longer in the library.")
     (theirs,) = yield from read_articles(models, store, articles, opinions=True)
-    ours = read_text(models, comparison.within_limits().text)
+    ours = read_text(models, comparison.text)
     cosines = ours.vectors.astype(np.float32) @ theirs.vectors.astype(np.float32).T
     close = np.argwhere(cosines >= _SAME_POINT)
     found: dict[int, Clash] = {}

@@ -128,12 +128,13 @@ def _outlet(article: NewArticle) -> str:
 
 
 def _letters(text: str) -> str:
+    """Whatever its typography, and without the apostrophe that an exported sheet may put before it."""
     return " ".join(plain(text).text.split()).lstrip("'")
 
 
 def _key(article: NewArticle) -> bytes:
     """The same text from another outlet is a copy, and is kept: copies show who provides for whom."""
-    return hashlib.sha256(f"{_outlet(article).lower()}\n{_letters(article.text)}".encode()).digest()[:16]
+    return hashlib.sha256(f"{_letters(_outlet(article)).lower()}\n{_letters(article.text)}".encode()).digest()[:16]
 
 
 def _phrase(words: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from plumbline.models.onnx import OnnxModel, on_all_cores
+from plumbline.models.onnx import OnnxModel, Output, on_all_cores
 from plumbline.text.typography import plain
 
 DIMENSIONS = 384
@@ -21,7 +21,9 @@ class Tokens(NamedTuple):
 
 class Embedder:
     def __init__(self, folder: Path, graph: str = "model.onnx") -> None:
-        self._model = OnnxModel(folder / "onnx" / graph, folder / "tokenizer.json", longest=256)
+        self._model = OnnxModel(
+            folder / "onnx" / graph, folder / "tokenizer.json", Output(True, DIMENSIONS), longest=256
+        )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Rows of unit length, so that a dot product is a cosine."""

@@ -14,7 +14,7 @@ from plumbline.errors import PlumblineError
 from plumbline.models.card import read_card
 from plumbline.models.entities import EntityTagger
 from plumbline.models.heads import Head, span_means
-from plumbline.models.onnx import OnnxModel
+from plumbline.models.onnx import OnnxModel, Output
 from plumbline.text.masks import EntityMask, Mask, Masked, MaskKind, unmasked
 from plumbline.text.names import NameList
 from plumbline.text.spans import Span, find_words
@@ -51,13 +51,14 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         card = read_card(folder)
         self.card, self._folder = card, folder
-        self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", card.longest)
-        self.device = self._model.device
         try:
             self._mask = load_mask(folder, card.mask)
             self._heads = dict(np.load(folder / "heads.npz")) if card.kind == "heads" else {}
         except (OSError, ValueError, EOFError, BadZipFile) as error:
             raise PlumblineError(f"The model in {folder} is incomplete: {error}") from error
+        gives = Output(True, self._heads["weight"].shape[1]) if self._heads else Output(False, 2)
+        self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", gives, card.longest)
+        self.device = self._model.device
 
     @cached_property
     def digest(self) -> str:

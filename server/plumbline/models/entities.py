@@ -3,14 +3,14 @@
 import json
 from pathlib import Path
 
-from plumbline.models.onnx import OnnxModel
+from plumbline.models.onnx import OnnxModel, Output
 from plumbline.text.masks import Entity
 from plumbline.text.spans import Span
 
 
 class EntityTagger:
     def __init__(self, folder: Path) -> None:
-        self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json")
+        self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", Output(per_token=True))
         self._labels: dict[str, str] = json.loads((folder / "config.json").read_bytes())["id2label"]
 
     def find(self, text: str) -> list[Entity]:

@@ -31,12 +31,31 @@ class Window(NamedTuple):
     output: NDArray[np.float32]
 
 
+class Output(NamedTuple):
+    """What a graph must give."""
+
+    per_token: bool
+    width: int | None = None
+
+
+def damaged(file: Path, cause: str) -> PlumblineError:
+    return PlumblineError(
+        f"{file} is damaged or is another kind of model ({cause}). If it is your own, export it again or run "
+        "`plumbline models reset`. If it was downloaded, delete it and run `plumbline setup`."
+    )
+
+
 class OnnxModel:
     """Reads each text alone. Int8 activations are scaled per run, so in a batch a text's score would depend on its
     companions. The cores are kept busy with one text each instead, which also saves all padding."""
 
     def __init__(
-        self, graph: Path, tokenizer: Path, longest: int = 512, weights: Mapping[str, NDArray[np.float32]] = {}
+        self,
+        graph: Path,
+        tokenizer: Path,
+        gives: Output,
+        longest: int = 512,
+        weights: Mapping[str, NDArray[np.float32]] = {},
     ) -> None:
         """`weights` are those that the graph leaves out."""
         options = onnxruntime.SessionOptions()
@@ -50,14 +69,17 @@ class OnnxModel:
         try:
             self._session = onnxruntime.InferenceSession(graph, options, providers, disabled_optimizers=SLOW_FUSIONS)
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(longest)
+            # "[SEP]" in a page is text.
+            self._tokenizer.encode_special_tokens = True
+            self._inputs = {given.name for given in self._session.get_inputs()}
+            self._output = [self._session.get_outputs()[0].name]
+            output = self.run("A")[0].output
         except Exception as error:  # Neither library has a base class for its errors.
-            raise PlumblineError(f"The model in {graph.parent} is damaged or is not ONNX: {error}") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(longest)
-        # "[SEP]" in a page is text.
-        self._tokenizer.encode_special_tokens = True
-        self._inputs = {given.name for given in self._session.get_inputs()}
-        self._output = [self._session.get_outputs()[0].name]
+            raise damaged(graph, str(error).strip()) from error
+        if (output.ndim == 2) != gives.per_token or output.shape[-1] != (gives.width or output.shape[-1]):
+            raise damaged(graph, f"its output has the shape {output.shape}")
         self.device = "CUDA" if self._session.get_providers()[0].startswith("CUDA") else "CPU"
 
     def run(self, text: str, pair: str | None = None) -> list[Window]:

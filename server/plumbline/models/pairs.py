@@ -6,11 +6,10 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from plumbline.errors import PlumblineError
 from plumbline.models.card import read_card
 from plumbline.models.catalogue import adapted_source
 from plumbline.models.downloads import fetched
-from plumbline.models.onnx import OnnxModel
+from plumbline.models.onnx import OnnxModel, Output, damaged
 
 ADAPTER = "adapter.npz"
 
@@ -18,12 +17,13 @@ ADAPTER = "adapter.npz"
 class PairClassifier:
     def __init__(self, folder: Path, downloads: Path) -> None:
         self.card = card = read_card(folder)
+        gives = Output(per_token=False, width=7 if card.stance.whole else 3)
         if not card.adapts:
-            self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", card.longest)
+            self._model = OnnxModel(folder / "model.onnx", folder / "tokenizer.json", gives, card.longest)
             return
         base = fetched(adapted_source(card.adapts), downloads)
         weights = _adapted(base / "model.safetensors", folder / ADAPTER)
-        self._model = OnnxModel(folder / "model.onnx", base / "tokenizer.json", card.longest, weights)
+        self._model = OnnxModel(folder / "model.onnx", base / "tokenizer.json", gives, card.longest, weights)
 
     def logits(self, sentence: str, proposition: str) -> NDArray[np.float32]:
         return self._model.run(sentence, proposition)[0].output
@@ -43,6 +43,4 @@ def _adapted(base: Path, adapter: Path) -> dict[str, NDArray[np.float32]]:
                     weights[name] += changes[f"{name}.B"].astype(np.float32) @ changes[f"{name}.A"]
             return {name: weights[name] for name in changes["used"].tolist()}
     except (OSError, ValueError, KeyError, BadZipFile, SafetensorError) as error:
-        raise PlumblineError(
-            f"{adapter} or {base} is damaged ({error}). Delete the second, and run `plumbline setup`."
-        ) from error
+        raise damaged(base if isinstance(error, SafetensorError) else adapter, str(error)) from error

@@ -15,8 +15,14 @@ def memory_store() -> Any:
 def disk_store(folder: Path) -> Any:
     """Only the process that owns the home folder may open it."""
     import chromadb
+    from chromadb.api.shared_system_client import SharedSystemClient
 
-    return chromadb.PersistentClient(folder, _settings())
+    try:
+        return chromadb.PersistentClient(folder, _settings())
+    except BaseException:
+        # Chroma would hand the half-opened store to the next caller, even after the folder has been replaced.
+        SharedSystemClient.clear_system_cache()
+        raise
 
 
 def cosine_collection(store: Any, name: str) -> Any:

@@ -39,7 +39,7 @@ class Evidence:
 
 
 def judge_text(models: Models, request: StanceRequest) -> Generator[Progress, None, Stances]:
-    sentences = split_within_limit(request.within_limits().text)
+    sentences = split_within_limit(request.text)
     folder, judged = _model_for(models, request), list[SentenceStance]()
     card = models.card(folder)
     for start in range(0, len(sentences), _PORTION):

@@ -7,11 +7,20 @@ from plumbline.text.quotations import find_quotations
 from plumbline.text.sentences import Sentence
 from plumbline.text.spans import Span
 from plumbline.text.typography import plain
+from plumbline.text.words import COMMON
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_SMALL = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_DIGITS = {word: str(value) for value, word in enumerate(_SMALL.split("|"), 2)}
+_NUMBER_WORD = re.compile(
+    rf"\b({_SMALL}|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|dozen|hundred|thousand|million|billion|trillion|half)s?\b"
+)
 _CAPITALISED = re.compile(r"(?<![\w'])[A-ZÀ-Þ][^\W\d_]+")
 # "Democratic" may stand for "Democrats".
 _STEM = 6
+# "May" and "Will" can be names.
+_OPENERS = COMMON - {"may", "will", "us", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 DANGLING = re.compile(r"\b(?:a|an|the|of|to|and|or|as|that|in|is|are|by|for|with|who|which|because)\W*$")
 
 
@@ -40,7 +49,9 @@ class Source:
         return list(dict.fromkeys(filter(None, spans)))
 
     def inventions(self, line: str) -> set[str]:
-        strangers = {name for name in names(line) if name.lower()[:_STEM] not in self._stems}
+        strangers = {
+            name for name in names(line) if name.lower()[:_STEM] not in self._stems and name.lower() not in _OPENERS
+        }
         return strangers | (numbers(line) - self._numbers)
 
 
@@ -54,7 +65,8 @@ def names(text: str) -> set[str]:
 
 
 def numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in _NUMBER.findall(text)}
+    spelt = {_DIGITS.get(word, word) for word in _NUMBER_WORD.findall(text.lower())}
+    return spelt | {number.replace(",", "") for number in _NUMBER.findall(text)}
 
 
 def settled(line: str) -> str:

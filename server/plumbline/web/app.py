@@ -1,23 +1,23 @@
 """The Flask application: what holds for every request."""
 
-import logging
-import traceback
+from typing import Any
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from plumbline.access import Keyring
 from plumbline.core import Core
-from plumbline.errors import Forbidden, PlumblineError
-from plumbline.protocol import LARGEST_BODY
+from plumbline.errors import Forbidden
+from plumbline.protocol import LARGEST_BODY, Health
 from plumbline.records import Failure
 from plumbline.web.api import api_routes
-from plumbline.web.bodies import answer
+from plumbline.web.bodies import answer, failure_of
+from plumbline.web.openapi import description
 from plumbline.web.pairing import pairing_routes
 
 _STATUS = {
     **{"bad_input": 400, "not_paired": 401, "forbidden": 403, "too_large": 413, "unjudgeable": 422},
-    **{"busy": 429, "llm_unavailable": 503, "storage_failed": 507},
+    **{"busy": 429, "llm_unavailable": 503, "storage_failed": 507, "internal": 500},
 }
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; form-action 'self'; frame-ancestors 'none'",
@@ -51,20 +51,19 @@ def create_app(core: Core, keyring: Keyring) -> Flask:
         return response
 
     @app.get("/health")
-    def health() -> dict[str, str]:
-        return {"status": "ok", "name": "plumbline"}
+    def health() -> Response:
+        return answer(Health())
+
+    @app.get("/openapi.json")
+    def openapi() -> dict[str, Any]:
+        return description(port)
 
     @app.errorhandler(Exception)
     def report(error: Exception) -> tuple[Response, int]:
-        if isinstance(error, PlumblineError):
-            return answer(Failure.of(error)), _STATUS[error.code]
         if isinstance(error, HTTPException):
             code = "too_large" if error.code == 413 else "bad_input"
             return answer(Failure(error=error.description or error.name, code=code)), error.code or 400
-        # An error's own message may hold page text, which no log may.
-        logging.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-        return answer(
-            Failure(error="Plumbline met a fault of its own. Its terminal has details.", code="internal")
-        ), 500
+        failure = failure_of(error)
+        return answer(failure), _STATUS[failure.code]
 
     return app

@@ -1,6 +1,8 @@
 """Records in and out of HTTP bodies."""
 
+import logging
 import time
+import traceback
 from collections.abc import Generator, Iterator
 from typing import TypeVar
 
@@ -8,7 +10,7 @@ from flask import Response, request
 from pydantic import BaseModel, ValidationError
 
 from plumbline.errors import PlumblineError, explain_invalid
-from plumbline.records import Failed
+from plumbline.records import Failed, Failure
 
 _Record = TypeVar("_Record", bound=BaseModel)
 _REPEAT = 1.0  # seconds
@@ -23,6 +25,14 @@ def body(kind: type[_Record]) -> _Record:
 
 def answer(record: BaseModel) -> Response:
     return Response(record.model_dump_json(), mimetype="application/json")
+
+
+def failure_of(error: Exception) -> Failure:
+    if isinstance(error, PlumblineError):
+        return Failure.of(error)
+    # An error's own message may hold page text, which no log may.
+    logging.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return Failure(error="Plumbline met a fault of its own. Its terminal has details.", code="internal")
 
 
 def stream(events: Generator[BaseModel, None, None]) -> Response:
@@ -42,5 +52,5 @@ def _lines(first: BaseModel, events: Iterator[BaseModel]) -> Iterator[str]:
             if event != previous or time.monotonic() - sent > _REPEAT:
                 previous, sent = event, time.monotonic()
                 yield event.model_dump_json() + "\n"
-    except PlumblineError as error:
-        yield Failed.of(error).model_dump_json() + "\n"
+    except Exception as error:
+        yield Failed(**dict(failure_of(error))).model_dump_json() + "\n"
