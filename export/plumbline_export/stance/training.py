@@ -70,7 +70,7 @@ def train_stance(
     else:
         cases = [_case(row, merge, whole, chance) for row in training]
         classifier.fit(cases, Schedule(1e-4, epochs, batch_size=24, longest=112), "Training", balance=0.5)
-    fit = StanceFit(language=language, whole=whole)
+    fit = StanceFit(language=language, whole=whole, relevant_from=-1)
     card = Card(name=out.resolve().name, role="stance", kind="classifier", longest=256, adapts=adapts, stance=fit)
     classifier.save(out, card)
     held_out = [row for row in rows if row.split == "validation"]

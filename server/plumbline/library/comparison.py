@@ -7,13 +7,13 @@ import numpy as np
 
 from plumbline.errors import PlumblineError
 from plumbline.library import polarity
+from plumbline.library.actors import actors_in
 from plumbline.library.index import Index, story_vectors
 from plumbline.library.reading import read_articles, read_text
 from plumbline.library.records import Clash, Clashes, Comparison, Page, Related, Relative, Saved, site_of
 from plumbline.library.store import Store, same_text
 from plumbline.models.suite import Models
 from plumbline.records import Excerpt, Progress, Verdict
-from plumbline.text.words import named_things
 
 _SAME_STORY, _SAME_POINT = 0.6, 0.4  # cosines
 _CANDIDATES, _MOST_RELATIVES, _MOST_CLASHES = 20, 5, 4
@@ -66,9 +66,9 @@ def clashes(models: Models, store: Store, comparison: Comparison) -> Generator[P
     close = np.argwhere(cosines >= _SAME_POINT)
     found: dict[int, Clash] = {}
     for own, other in close[np.argsort(-cosines[tuple(close.T)])][:_MOST_PAIRS].tolist():
-        for subject in named_things(ours.sentences[own]):
+        for subject in actors_in(ours.sentences[own]):
             side = polarity.towards(theirs, other, subject)
-            if side and side == -polarity.towards(ours, own, subject) and len(found) < _MOST_CLASHES:
+            if side * polarity.towards(ours, own, subject) < 0 and len(found) < _MOST_CLASHES:
                 clash = Clash(
                     subject=subject,
                     ours=Excerpt.of(comparison.text, ours.spans[own]),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from plumbline.library.actors import mention
 from plumbline.library.records import Controversies, Controversy, OutletStance, Topic
 
 _WIDTH, _HEIGHT = 960, 560
@@ -61,4 +62,4 @@ def _bars(controversy: Controversy) -> list[OutletStance]:
 
 def _around(text: str, subject: str | None) -> list[str]:
     """The text before the subject, the subject, and the rest."""
-    return re.split(rf"(?i)\b({re.escape(subject.removesuffix('s'))}s?)\b", text, maxsplit=1) if subject else [text]
+    return re.split(f"({mention(subject).pattern})", text, maxsplit=1) if subject else [text]

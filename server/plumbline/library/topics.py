@@ -50,9 +50,9 @@ def find_topics(vectors: NDArray[Any], lower_size: int = LOWER_SIZE, upper: int 
     return Topics(lower, _merged(sums, np.array([len(members) for members in lower], float), wanted))
 
 
-def by_closeness(vectors: NDArray[Any], members: Indexes, centre_of: Indexes | None = None) -> Indexes:
-    """By cosine to their own centre, or to that of other sentences."""
-    centre = vectors[members if centre_of is None else centre_of].sum(axis=0, dtype=np.float32)
+def by_closeness(vectors: NDArray[Any], members: Indexes) -> Indexes:
+    """By cosine to their own centre."""
+    centre = vectors[members].sum(axis=0, dtype=np.float32)
     return members[np.argsort(-(vectors[members].astype(np.float32) @ centre), kind="stable")]
 
 

@@ -47,7 +47,7 @@ class StanceFit(BaseModel, frozen=True):
     whole: bool = False
     # Added to the logits of `OPINIONS`.
     offsets: list[float] = [0, 0, 0]
-    # A logit, or where the model is not whole, the cosine between the sentence and the proposition.
+    # A logit. Where the model is not whole, the cosine with the proposition below which a sentence is not even read.
     relevant_from: float = 0
     checkable_from: float = 0
 

@@ -24,6 +24,8 @@ from plumbline.text.spans import WORD
 from plumbline.text.typography import plain
 
 _PORTION = 64  # sentences, between which a cancellation is noticed
+# A cosine. Below it, a sentence is relevant only if it has an opinion on the proposition.
+_CLEARLY_RELEVANT = 0.25
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ def judge_rows(models: Models, rows: Sequence[StanceRequest | Failure]) -> list[
 
 def gather(models: Models, folder: Path, pairs: Sequence[tuple[str, str | None]]) -> list[Evidence]:
     """For pairs of a sentence and a proposition."""
-    whole = models.card(folder).stance.whole
+    fit = models.card(folder).stance
+    whole = fit.whole
     claims = {topic: proposition(topic) for _, topic in pairs if topic}
     classifier = models.load_from(folder, models.pair_classifier) if claims or whole else None
     if not whole:
@@ -101,6 +104,8 @@ def gather(models: Models, folder: Path, pairs: Sequence[tuple[str, str | None]]
         if not (classifier and claim):
             return Evidence(checkable)
         cosine = float(vectors[text] @ vectors[claim.statement])
+        if cosine < fit.relevant_from:
+            return Evidence(checkable, cosine)
         return Evidence(checkable, cosine, classifier.logits(plain(text).text, claim.statement), claim.negated)
 
     return on_all_cores(read, pairs)
@@ -108,13 +113,15 @@ def gather(models: Models, folder: Path, pairs: Sequence[tuple[str, str | None]]
 
 def decide(evidence: Evidence, fit: StanceFit) -> Stance:
     checkable = float(softmax([0, evidence.checkable - fit.checkable_from])[1])
-    relevant = None if evidence.relevant is None else evidence.relevant >= fit.relevant_from
     opinion, side, sureness = "none", None, None
-    if evidence.opinions is not None and (relevant or fit.whole):
+    if evidence.opinions is not None:
         chances = softmax(evidence.opinions + fit.offsets)
         names = ("for", "against", "none") if evidence.negated else OPINIONS
         opinion, side = names[chances.argmax()], names[chances[:2].argmax()]
         sureness = round(float(chances.max()), 3)
+    relevant = None if evidence.relevant is None else evidence.relevant >= fit.relevant_from
+    if relevant and not fit.whole:
+        relevant = opinion != "none" or (evidence.relevant or 0) >= _CLEARLY_RELEVANT
     # The paper's table 1.
     verdict = opinion if relevant and checkable >= 0.5 and opinion != "none" else "other"
     answers = {"relevant": relevant, "checkable": checkable >= 0.5, "opinion": opinion, "verdict": verdict}
