@@ -69,7 +69,8 @@ class Core:
     def warm_up(self) -> None:
         """Opens the library's index, if there is a library, so that a reader's first look-up is quick."""
         if self._store.path.exists():
-            with suppress(PlumblineError):
+            # The threads that embed are gone if the server stops meanwhile.
+            with suppress(PlumblineError, RuntimeError):
                 outcome(self.stream(protocol.RELATED, Page(text="Nothing is to be found.")))
 
     def close(self) -> None:

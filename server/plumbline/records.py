@@ -27,7 +27,7 @@ def _whole(text: str) -> str:
 Text = Annotated[str, AfterValidator(_whole)]
 
 
-class Asked(BaseModel, frozen=True, coerce_numbers_to_str=True):
+class Asked(BaseModel, frozen=True, coerce_numbers_to_str=True, defer_build=True):
     @property
     def characters(self) -> int:
         return sum(len(part) for part in self.__dict__.values() if isinstance(part, str))
@@ -42,7 +42,7 @@ class Asked(BaseModel, frozen=True, coerce_numbers_to_str=True):
         return self
 
 
-class Result(BaseModel, frozen=True, json_schema_serialization_defaults_required=True):
+class Result(BaseModel, frozen=True, json_schema_serialization_defaults_required=True, defer_build=True):
     pass
 
 

@@ -19,7 +19,9 @@ from plumbline.text.words import stems
 
 SHOWN = 3
 _OPENING, _MAIN_EVENT = "Headline:", "the main event"
-_MOST_TOKENS = 28
+# More than the longest headline takes, so that one that was cut off is too long.
+_MOST_TOKENS = 34
+_WRAPPING = re.compile(rf"(?i:^\W*{_OPENING}[*\s]*(?:{_MAIN_EVENT}: )?)|(?<![A-Z])\.$")
 _WORDS = range(3, 21)
 _FEWEST_WORDS = 20  # of an article
 _CONTEXT = 600  # characters
@@ -68,7 +70,7 @@ def prompt_for(sentences: Sequence[Sentence], subject: str | None, count: int = 
     whole = [sentence for sentence in sentences if len(sentence.text.split()) > 6] or sentences
     wanted = [sentence for sentence in sentences if subject and mentions(sentence.text, subject)] or whole[:2]
     context: list[Sentence] = []
-    for sentence in dict.fromkeys([*sorted(wanted, key=lambda s: s not in whole[:200])[:3], whole[0]]):
+    for sentence in dict.fromkeys([*sorted(wanted, key=lambda s: len(s.text.split()) <= 6)[:3], whole[0]]):
         if not context or sum(len(s.text) for s in [*context, sentence]) <= _CONTEXT:
             context.append(sentence)
     article = " ".join(as_data(sentence.text) for sentence in sorted(context, key=lambda sentence: sentence.span))
@@ -90,7 +92,7 @@ def candidates(lines: Sequence[str], article: Article, subject: str | None) -> l
     source = grounding.Source(split_sentences(article.text), [article.title or ""])
     kept = []
     for line in lines:
-        text = re.sub(rf"^\W*{_OPENING}[*\s]*|(?<![A-Z])\.$", "", plain(line).text.strip(), flags=re.IGNORECASE)
+        text = _WRAPPING.sub("", plain(line).text.strip())
         text = text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text
         whole = len(text.split()) in _WORDS and text.count('"') % 2 == 0 and not grounding.DANGLING.search(text)
         # A first word may be a name too.

@@ -99,11 +99,13 @@ class Provision:
     def _fetch_models(self) -> None:
         self._report("Downloading all-MiniLM-L6-v2 (Apache-2.0).", EMBEDDER)
         fetched(EMBEDDER, self.folder)
+        if not self._settings.endpoint:
+            self._fetch_llm()
         if base := read_card(SHIPPED / "stance").adapts:
             self._report(f"Downloading {base} (Apache-2.0), for stance.", adapted_source(base))
             fetched(adapted_source(base), self.folder)
-        if self._settings.endpoint:
-            return
+
+    def _fetch_llm(self) -> None:
         best = self._best_model()
         if not self._settings.llm and best != small_llm(self.folder):
             with suppress(LlmUnavailable):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from plumbline.errors import PlumblineError
 from plumbline.text.files import decode
@@ -47,16 +47,17 @@ def read_table(path: Path, required: str = "text") -> Iterator[Row]:
         raise PlumblineError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
-def read_json_lines(lines: Iterable[bytes]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
+def read_json_lines(file: IO[bytes]) -> Iterator[Row]:
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    # PowerShell writes redirected output as UTF-16.
+    encoding = json.detect_encoding(buffered.peek(4)[:4])
+    for number, line in enumerate(io.TextIOWrapper(buffered, encoding, "backslashreplace", newline="\n"), 1):
         if not line.strip():
             continue
         try:
-            cells = json.loads(line.decode("utf-8-sig"))
-        except UnicodeDecodeError:
-            yield Row(number, {}, "It is not UTF-8, which JSON Lines requires.")
+            cells = json.loads(line.removeprefix("\ufeff"))
         except (ValueError, RecursionError):
-            yield Row(number, {}, "It is not valid JSON.")
+            yield Row(number, {}, "It is not valid JSON in UTF-8 or UTF-16.")
         else:
             yield _row(number, cells.items()) if isinstance(cells, dict) else Row(number, {}, "It is not an object.")
 
