@@ -20,10 +20,14 @@ BIAS = [["neutral", "biased"]]
 
 class Case(NamedTuple):
     text: str
-    # The right answer to each question, as an index into its choices.
-    answers: tuple[int, ...]
+    # For each question, the probability of each of its choices.
+    answers: tuple[Sequence[float], ...]
     # A second text that the first is read with.
     pair: str | None = None
+
+
+def bias_case(text: str, label: str) -> Case:
+    return Case(text, ([float(label == choice) for choice in BIAS[0]],))
 
 
 class Classifier:
@@ -49,13 +53,15 @@ class Classifier:
     def fit(self, cases: Sequence[Case], schedule: Schedule, title: str, balance: float = 1) -> None:
         """An answer weighs as its rarity to the power of `balance`. At 1, all labels weigh the same in all."""
         weights = []
-        for answers, size in zip(np.array([case.answers for case in cases]).T, self._sizes, strict=True):
-            counts = np.bincount(answers, minlength=size)
+        for answers in zip(*(case.answers for case in cases), strict=True):
+            counts = np.sum(answers, axis=0)
             rarity = np.maximum(counts, 1) ** -float(balance)
             weights.append(torch.tensor(rarity * counts.sum() / max(rarity @ counts, 1e-9)).float().to(DEVICE))
 
         def loss(batch: Sequence[Case]) -> torch.Tensor:
-            answers = torch.tensor([case.answers for case in batch], device=DEVICE).T
+            answers = (
+                torch.tensor([np.concatenate(case.answers).tolist() for case in batch]).to(DEVICE).split(self._sizes, 1)
+            )
             parts = zip(self.logits(batch, schedule.longest).split(self._sizes, 1), answers, weights, strict=True)
             losses = [functional.cross_entropy(*part, reduction="sum") for part in parts]
             return torch.stack(losses).sum() / len(batch)

@@ -39,12 +39,12 @@ def with_indicators(corpus: Corpus, models: Models, sentences: int, articles: in
 
 
 def train_descriptor(rows: Sequence[Judged], models: Models, base: str, seed: int, out: Path) -> None:
-    from plumbline_export.classifier import BIAS, Case, Classifier
+    from plumbline_export.classifier import BIAS, Classifier, bias_case
     from plumbline_export.fitting import Schedule
 
     aspects = [aspects_alone([row.indicator or ""]) for row in rows]
     mask = load_mask(SHIPPED / "text", "names")
-    cases = [Case(Masked(text, mask).text, (BIAS[0].index(r.label),)) for r, text in zip(rows, aspects, strict=True)]
+    cases = [bias_case(Masked(text, mask).text, r.label) for r, text in zip(rows, aspects, strict=True)]
     classifier = Classifier(base, BIAS, seed)
     # The thesis's schedule. A small encoder needs a higher rate, and a small table more passes.
     rate, epochs = 1e-4 if classifier.model.config.hidden_size < 768 else 2e-5, max(3, min(30, 500 // len(cases)))

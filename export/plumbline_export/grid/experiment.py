@@ -19,7 +19,7 @@ from plumbline.models.encoder import Encoder
 from plumbline.models.onnx import on_all_cores
 from plumbline.models.suite import Models
 from plumbline.text.labelled import Judged
-from plumbline_export.classifier import BIAS, Case, Classifier
+from plumbline_export.classifier import BIAS, Classifier, bias_case
 from plumbline_export.describing import in_portions
 from plumbline_export.grid.presets import Preset
 from plumbline_export.grid.samples import Sample
@@ -100,7 +100,7 @@ class Experiment:
     def _train(self, rows: Sequence[Judged], texts: Sequence[str]) -> Callable[[Sequence[str]], list[float]]:
         """The classifier as it would serve: exported to int8 ONNX."""
         classifier, schedule = Classifier(self._preset.base, BIAS), self._preset.schedule
-        cases = [Case(text, (BIAS[0].index(row.label),)) for row, text in zip(rows, texts, strict=True)]
+        cases = [bias_case(text, row.label) for row, text in zip(rows, texts, strict=True)]
         classifier.fit(cases, schedule, "Training")
         with tempfile.TemporaryDirectory() as folder:
             classifier.save(Path(folder), Card(name="grid", kind="classifier", longest=schedule.longest))

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from plumbline.errors import PlumblineError
 from plumbline.text.labelled import Split, lower
@@ -14,7 +14,7 @@ Merge = Literal["majority", "strict"]
 _VOTED = ("none", "for", "against")
 # A sheet's cell holds the votes as text: `[1, 0, 1]` or `1 0 1`.
 _Votes = Annotated[
-    list[Literal[0, 1, 2]],
+    list[Annotated[int, Field(ge=0, le=2)]],
     BeforeValidator(lambda v: v if isinstance(v, list) else [int(c) for c in str(v).removesuffix(".0") if c.isdigit()]),
 ]
 
@@ -39,6 +39,12 @@ class Argument(BaseModel, frozen=True, coerce_numbers_to_str=True):
         """Without a majority for any, none."""
         return self.label or _VOTED[_majority(self.stance)]
 
+    def share(self, opinion: str) -> float:
+        """Of the raters who gave this opinion."""
+        return (
+            float(self.label == opinion) if self.label else self.stance.count(_VOTED.index(opinion)) / len(self.stance)
+        )
+
     @property
     def checkable(self) -> bool | None:
         return bool(_majority(self.fact_checkability)) if self.fact_checkability else None
@@ -56,6 +62,6 @@ def read_arguments(corpus: Corpus, name: str | None) -> list[Argument]:
     return corpus.read(name or known[0], Argument)
 
 
-def _majority(votes: list[Literal[0, 1, 2]]) -> int:
+def _majority(votes: list[int]) -> int:
     ((vote, count),) = Counter(votes).most_common(1)
     return vote if 2 * count > len(votes) else 0

@@ -47,6 +47,8 @@ class StanceFit(BaseModel, frozen=True):
     whole: bool = False
     # Added to the logits of `OPINIONS`.
     offsets: list[float] = [0, 0, 0]
+    # Times the cosine with the proposition, taken from the logit of "none".
+    closeness: float = 0
     # A logit. Where the model is not whole, the cosine with the proposition below which a sentence is not even read.
     relevant_from: float = 0
     checkable_from: float = 0

@@ -115,7 +115,7 @@ def decide(evidence: Evidence, fit: StanceFit) -> Stance:
     checkable = float(softmax([0, evidence.checkable - fit.checkable_from])[1])
     opinion, side, sureness = "none", None, None
     if evidence.opinions is not None:
-        chances = softmax(evidence.opinions + fit.offsets)
+        chances = softmax(evidence.opinions + fit.offsets - np.array([0, 0, fit.closeness * (evidence.relevant or 0)]))
         names = ("for", "against", "none") if evidence.negated else OPINIONS
         opinion, side = names[chances.argmax()], names[chances[:2].argmax()]
         sureness = round(float(chances.max()), 3)
