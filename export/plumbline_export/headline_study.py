@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.progress import track
 
 from plumbline.bias.analyst import Analyst
-from plumbline.headlines.records import Article, Ranker
+from plumbline.headlines.records import Article, HeadlineRequest, Ranker
 from plumbline.headlines.subjects import main_subjects, mentions
-from plumbline.headlines.writing import candidates, prompt_for, ranked, sentences_of
+from plumbline.headlines.writing import candidates, entailed, prompt_for, ranked, sentences_of
 from plumbline.models.suite import Models
 from plumbline.records import outcome
 from plumbline.text.labelled import Split
@@ -25,7 +25,7 @@ JUDGE = "facebook/bart-large-mnli"
 _ARTICLES = 30
 _PREMISE = 3  # sentences
 
-Variant = tuple[bool, Ranker]
+Variant = tuple[bool, str]
 
 
 def compare_variants(corpus: Corpus, split: Split, out: Path = Path("runs/headlines.tsv")) -> str:
@@ -63,6 +63,9 @@ def _top_headlines(
         for ranker in get_args(Ranker):
             headlines = ranked(models, texts, sentences, told, ranker, Analyst(models).headline_score)
             yield (bool(told), ranker), headlines[0].text if headlines else None
+            if told and ranker == HeadlineRequest.model_fields["ranker"].default:
+                checked = entailed(models, headlines, sentences)
+                yield (True, f"{ranker}, then the entailment check"), checked[0].text if checked else None
 
 
 def _premise(sentences: Sequence[Sentence], headline: str) -> str:

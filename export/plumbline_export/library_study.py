@@ -38,20 +38,31 @@ def compare_variants(plumbline: Plumbline, leans: Mapping[str, str | None], keyw
         found = {keyword: plumbline.library.controversies(keyword, variant).controversies for keyword in keywords}
         for name, controversies in (found | {"all": [c for each in found.values() for c in each]}).items():
             lines.append((variant, name, len(controversies), *_against_shuffled(controversies, leans)))
-    return table(["Variant", "Keyword", "Controversies", "Sides match leans", "Shuffled outlets", "p"], lines)
+    return table(["Variant", "Keyword", "Controversies", "Match", "Shuffled", "p", "Gap", "Shuffled", "p"], lines)
 
 
 def _against_shuffled(controversies: Sequence[Controversy], leans: Mapping[str, str | None]) -> list[str]:
-    """The share of left and right outlets on their camp's side. Which camp is "for" is whichever fits better."""
+    """Two measures, each beside its mean over shuffled leans, and the share of shuffles that reach it.
+
+    Match: the share of left and right outlets on their camp's side, where the camp that fits better is "for".
+    Gap: how far apart the two camps' shares of favourable sentences are.
+    """
     outlets = sorted({s.outlet for c in controversies for s in c.outlets if leans.get(s.outlet) in ("left", "right")})
-    sides = np.zeros((len(controversies), len(outlets)))
-    for row, controversy in enumerate(controversies):
+    favour, against = counts = np.zeros((2, len(outlets), len(controversies)))
+    for column, controversy in enumerate(controversies):
         for stance in (stance for stance in controversy.outlets if stance.outlet in outlets):
-            sides[row, outlets.index(stance.outlet)] = np.sign(stance.sentences_for - stance.sentences_against)
-    if not sides.any():
-        return ["", "", ""]
+            counts[:, outlets.index(stance.outlet), column] = stance.sentences_for, stance.sentences_against
+    if not (sides := np.sign(favour - against)).any():
+        return [""] * 6
     camps, chance = np.array([1 if leans[outlet] == "right" else -1 for outlet in outlets]), np.random.default_rng(0)
     orders = np.array([camps, *(chance.permutation(camps) for _ in range(_SHUFFLES))])
-    match, *shuffled = (1 + np.abs(orders @ sides.T).sum(axis=1) / np.abs(sides).sum()) / 2
-    p = (1 + sum(value >= match for value in shuffled)) / (1 + _SHUFFLES)
-    return [f"{match:.3f}", f"{np.mean(shuffled):.3f}", f"{p:.3f}"]
+    match = (1 + np.abs(orders @ sides).sum(axis=1) / np.abs(sides).sum()) / 2
+    (right_for, right), (left_for, left) = (
+        (camp @ favour, camp @ (favour + against)) for camp in (orders > 0, orders < 0)
+    )
+    # Each controversy's gap weighs as right × left / (right + left), which is how exactly it is known.
+    total = np.maximum(right + left, 1)
+    gap = (np.abs(right_for * left - left_for * right) / total).sum(axis=1) / np.maximum(
+        (right * left / total).sum(axis=1), 1e-9
+    )
+    return [f"{value:.3f}" for real in (match, gap) for value in (real[0], real[1:].mean(), (real >= real[0]).mean())]

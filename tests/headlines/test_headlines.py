@@ -1,4 +1,5 @@
 import json
+from itertools import cycle
 from typing import get_args
 
 import pytest
@@ -66,6 +67,13 @@ def test_the_neutral_headline_is_never_a_biased_one(make_core):
     with endpoint(lambda opening: "Headline: The disastrous toll is an outrageous, shameless cash grab") as llm:
         result = make_core(llm=llm.url).call(HEADLINES, HeadlineRequest(text=STORY, about="toll"))
     assert (len(result.headlines), result.neutral) == (1, None)
+
+
+def test_a_headline_that_contradicts_its_sentence_gives_way(make_core):
+    lines = cycle(["Buses and ambulances will be charged", "No charge for buses"])
+    with endpoint(lambda opening: f"Headline: {next(lines)}") as llm:
+        result = make_core(llm=llm.url).call(HEADLINES, HeadlineRequest(text=STORY, about="buses"))
+    assert [headline.text for headline in result.headlines] == ["No charge for buses"]
 
 
 def test_the_command(server):

@@ -39,12 +39,6 @@ class Argument(BaseModel, frozen=True, coerce_numbers_to_str=True):
         """Without a majority for any, none."""
         return self.label or _VOTED[_majority(self.stance)]
 
-    def share(self, opinion: str) -> float:
-        """Of the raters who gave this opinion."""
-        return (
-            float(self.label == opinion) if self.label else self.stance.count(_VOTED.index(opinion)) / len(self.stance)
-        )
-
     @property
     def checkable(self) -> bool | None:
         return bool(_majority(self.fact_checkability)) if self.fact_checkability else None

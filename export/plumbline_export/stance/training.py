@@ -7,7 +7,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 
 from plumbline import storage
 from plumbline.errors import PlumblineError
@@ -90,13 +89,10 @@ def _thinned(rows: Sequence[Argument], chance: random.Random) -> list[Argument]:
 
 
 def _case(row: Argument, merge: Merge, whole: bool, chance: random.Random) -> Case:
-    """The share of raters says more than their majority does, most of all about a rare answer."""
     statement, turned = proposition(row.topic)
     if chance.random() < 0.5 and (verb := _TURNABLE.search(statement)):
         statement, turned = statement.replace(verb[0], _OPPOSITE[verb[0]], 1), not turned
-    against, favour, none = map(row.share, OPINIONS)
+    against, favour, none = (float(row.opinion == opinion) for opinion in OPINIONS)
     answers = [[favour, against, none] if turned else [against, favour, none]]
-    if whole:
-        relevant = float(all(row.relevance)) if merge == "strict" else fmean(row.relevance)
-        answers += [[1 - share, share] for share in (relevant, fmean(row.fact_checkability))]
+    answers += [[float(not yes), float(bool(yes))] for yes in (row.relevant(merge), row.checkable) if whole]
     return Case(plain(row.text).text, tuple(answers), statement)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Generator, Sequence
+from itertools import pairwise
 
 from plumbline.errors import Unjudgeable
 from plumbline.headlines.ranking import rank
@@ -9,7 +10,9 @@ from plumbline.headlines.records import Article, Headline, HeadlineRequest, Head
 from plumbline.headlines.subjects import main_subjects, mentions
 from plumbline.models.llm.prompt import Branch, Prompt, Sampling
 from plumbline.models.llm.prompting import as_data, fixed_turns
+from plumbline.models.llm.sampling import softmax
 from plumbline.models.llm.status import Waiting
+from plumbline.models.onnx import on_all_cores
 from plumbline.models.suite import Models
 from plumbline.text import grounding
 from plumbline.text.language import is_english
@@ -48,7 +51,8 @@ def write_headlines(
     around, plainly = yield from models.write([prompt_for(sentences, about), prompt_for(sentences, None, count=3)])
 
     def best(lines: Sequence[str], subject: str | None) -> list[Headline]:
-        return ranked(models, candidates(lines, request, subject), sentences, subject, request.ranker, bias)
+        headlines = ranked(models, candidates(lines, request, subject), sentences, subject, request.ranker, bias)
+        return entailed(models, headlines, sentences)
 
     headlines = best(around, about)[:SHOWN]
     neutral = next((headline for headline in best(plainly, None) if headline.bias < 0.5), None)
@@ -120,3 +124,15 @@ def ranked(
             place = sentence.span._asdict()
             headlines.append(Headline(text=text, bias=bias(text), score=score, evidence=sentence.text, **place))
     return headlines
+
+
+def entailed(models: Models, headlines: Sequence[Headline], sentences: Sequence[Sentence]) -> list[Headline]:
+    """Those that follow from their sentence and the one before it; if none does, the likeliest to.
+
+    A ranker sees that a headline is on the same matter as a sentence, and not that it says the opposite.
+    """
+    before = {later.span.start: earlier.text for earlier, later in pairwise(sentences)}
+    pairs = [(plain(f"{before.get(h.start, '')} {h.evidence}").text, h.text) for h in headlines]
+    model = models.entailment if pairs else None
+    chances = on_all_cores(lambda pair: float(softmax(model.logits(*pair))[1]), pairs) if model else []
+    return [h for h, chance in zip(headlines, chances, strict=True) if chance >= min(0.5, max(chances))]

@@ -16,7 +16,7 @@ _SURE = 0.6
 # Reported speech, and a page's own labels in capitals.
 _NOT_OWN = re.compile(
     r"\b(?:sa(?:id|ys?|ying)|told|wrote|tweeted|according to|(?:argu|accus|describ|prais|critici[sz]|denounc)e[ds]?"
-    r"|(?:call|add|warn|blast|slamm|insist|contend)ed|[A-Z]{4,} [A-Z]{4,})\b"
+    r"|(?:call|add|warn|blast|slamm|insist|complain|claim)ed|contend\w*|[A-Z]{4,} [A-Z]{4,})\b"
 )
 # VADER stands in for the paper's Stanza, which leaves most sentences neutral. At its usual 0.05, VADER does not.
 _PLAIN = 0.4

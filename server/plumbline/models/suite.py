@@ -59,6 +59,10 @@ class Models:
         """The same model in int8, for work in bulk."""
         return Embedder(fetched(EMBEDDER, self.provision.folder), "model_quantized.onnx")
 
+    @cached_property
+    def entailment(self) -> PairClassifier:
+        return PairClassifier(SHIPPED / "stance", self.provision.folder, adapted=False)
+
     def card(self, folder: Path) -> Card:
         return self.load_from(folder, read_card)
 
