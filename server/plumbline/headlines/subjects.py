@@ -9,7 +9,10 @@ from plumbline.text.sentences import Sentence
 from plumbline.text.words import named_things, stem, stems
 
 MOST_SUBJECTS = 6
-_VAGUE = stems("president senator state issue statement official number group country case time news report member")
+_VAGUE = stems(
+    "president senator state issue statement official number group country case time news report member january "
+    "february march april june july august september october november december"
+)
 
 
 def main_subjects(sentences: Sequence[Sentence], title: str | None = None) -> list[str]:

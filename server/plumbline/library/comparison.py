@@ -34,7 +34,7 @@ def related(
     by_outlet: dict[str, Saved] = {}
     for article in close:
         own_site = site_of(page.url) and site_of(page.url) == site_of(article.url)
-        if not own_site and not same_text(article.text, page.text):
+        if not own_site and not same_text(article.text, page.text) and not (page.title and page.title == article.title):
             by_outlet.setdefault(article.outlet, article)
     others = list(by_outlet.values())[:_MOST_RELATIVES]
     kind = f"verdict 1 {models.encoder.digest[:16]}"
