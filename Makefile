@@ -83,7 +83,7 @@ evaluate-pages: $(VENV)/.full extension
 
 evaluate-explanations: $(VENV)/.full
 	@$(BIN)/plumbline setup
-	@$(EXPORT) explanations --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(call option,out,OUT)
+	@$(EXPORT) explanations --data $(call needs,DATA,DIR) $(call option,split,SPLIT) $(call option,out,OUT) $(ARGS)
 
 load: $(VENV)/.full
 	@$(BIN)/plumbline setup
