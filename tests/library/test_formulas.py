@@ -71,6 +71,10 @@ def test_by_default_a_notice_or_a_short_title_makes_no_copy_and_an_advert_hides_
     assert group_copies(titles, prints, CAREFUL).tolist() == [0, 1, 1, 2, 1]
 
 
+def test_the_very_same_text_is_a_copy_however_short():
+    assert group_copies([None] * 3, list(map(article, [[0], [1], [0]])), CAREFUL).tolist() == [0, 1, 0]
+
+
 def test_a_sentence_needs_ten_tokens_and_a_verb():
     texts = [
         "The mayor won the vote on the toll today.",

@@ -42,7 +42,10 @@ def group_copies(titles: Sequence[str | None], prints: Sequence[bytes], sameness
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    edges = [*_same_title(titles, sameness), *_same_sentences(prints, sameness)]
+    first: dict[bytes, int] = {}
+    # A short text may have too few long sentences to tell by.
+    edges = [(first.setdefault(data, article), article) for article, data in enumerate(prints) if data]
+    edges += [*_same_title(titles, sameness), *_same_sentences(prints, sameness)]
     ends = np.array(edges, int).reshape(-1, 2).T
     graph = coo_array((np.ones(len(edges), bool), tuple(ends)), shape=(len(titles), len(titles)))
     groups: NDArray[np.int32] = connected_components(graph, directed=False)[1]
