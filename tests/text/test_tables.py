@@ -44,3 +44,9 @@ def test_an_unreadable_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(PlumblineError, match=message):
         list(read_table(tmp_path / name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_lines_as_windows_redirects_them(tmp_path, encoding):
+    (tmp_path / "a.jsonl").write_bytes('{"Text": "café"}\r\n\r\n{"text": "b"}\r\n'.encode(encoding))
+    assert [(row.number, row.cells["text"]) for row in read_table(tmp_path / "a.jsonl")] == [(1, "café"), (3, "b")]

@@ -15,7 +15,7 @@ from plumbline.library.reading import is_usable, read_articles
 from plumbline.library.store import Store
 from plumbline.models.suite import Models
 from plumbline.records import outcome
-from plumbline.settings import Settings
+from plumbline.settings import load_settings
 from plumbline.text.sentences import split_sentences
 from plumbline.text.words import content_words
 from plumbline_export.bench.texts import Texts
@@ -96,7 +96,7 @@ def _ours(home: Path) -> list[list[str]]:
     from plumbline.library.topics import Keywords, find_topics
 
     store = Store(home)
-    with closing(Models(Settings(home=home))) as models:
+    with closing(Models(load_settings(home=home))) as models:
         read = outcome(read_articles(models, store, list(store.articles(sorted(store.with_phrase(KEYWORD)))), False))
     keywords = Keywords([sentence for article in read for sentence in article.sentences])
     return [keywords.of(members) for members in find_topics(np.concatenate([a.vectors for a in read])).lower]

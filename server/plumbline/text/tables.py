@@ -47,7 +47,7 @@ def read_table(path: Path, required: str = "text") -> Iterator[Row]:
         raise PlumblineError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
-def read_json_lines(file: IO[bytes]) -> Iterator[Row]:
+def read_json_lines(file: IO[bytes] | gzip.GzipFile) -> Iterator[Row]:
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     # PowerShell writes redirected output as UTF-16.
     encoding = json.detect_encoding(buffered.peek(4)[:4])
