@@ -37,6 +37,13 @@ def test_a_folder_of_pages_texts_and_tables_is_added_once(library, tmp_path):
     assert (again.added, again.known, library.search().articles) == (0, 3, entries)
 
 
+def test_a_spreadsheets_day_number_and_a_non_breaking_space_read_as_usual(library):
+    library.add_articles([{"text": FACTS[0], "outlet": "Harbour\xa0Herald ", "date": 45457}])
+    assert [(entry.outlet, str(entry.date)) for entry in library.search().articles] == [
+        ("Harbour Herald", "2024-06-14")
+    ]
+
+
 def test_a_bad_row_or_file_is_named_and_the_rest_is_added(stocked_home, tmp_path):
     (tmp_path / "rows.csv").write_text(f"text,date\n{FACTS[1]},01/02/2024\n{FACTS[2]},2024-02-01\n")
     arguments = ["library", "add", tmp_path / "rows.csv", tmp_path / "gone.txt", "--home", stocked_home()]

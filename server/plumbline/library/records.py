@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from plumbline.records import MOST_CHARACTERS, Asked, Excerpt, Progress, Result, Text, Verdict
 from plumbline.text.dates import LooseDate
 
 Variant = Annotated[Literal["opinion", "paper"], BeforeValidator(lambda value: str(value).lower())]
-Line = Annotated[Text, StringConstraints(strip_whitespace=True), Field(max_length=4000)]
+Line = Annotated[Text, Field(max_length=4000), AfterValidator(lambda line: " ".join(line.split()))]
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 
 

@@ -1,7 +1,7 @@
 """Dates as people spell them."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -14,6 +14,9 @@ def parse_date(value: object) -> date:
     if isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
     text = str(value).strip().removesuffix(".0").removeprefix("+")
+    # A spreadsheet's own count of days, from 1954 to 2064.
+    if re.fullmatch(r"[2-5]\d{4}", text):
+        return date(1899, 12, 30) + timedelta(int(text))
     middle = datetime(2000, 7, 1)
     orders = [False] if re.match(r"\d{4}", text) else [False, True]
     try:
