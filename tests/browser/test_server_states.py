@@ -91,7 +91,7 @@ def test_a_rewrite_is_shown_as_a_diff(new_browser, start_server, site):
 
 def test_a_download_shows_its_size_licence_and_progress(new_browser, make_core, site, home, monkeypatch):
     core, stalled = make_core(home=home, llm=None, port=free_port()), threading.Event()
-    monkeypatch.setattr(provisioning, "embedder_folder", lambda _: None)
+    monkeypatch.setattr(provisioning, "fetched", lambda *_: None)
     monkeypatch.setattr(provisioning.Provision, "gpu", None)
 
     def download(source, models):

@@ -137,7 +137,8 @@ def _model_for(models: Models, request: StanceRequest) -> Path:
     language = models.card(chosen).stance.language
     if language != "en" and language in (language_of(request.text), language_of(request.topic or request.text)):
         return chosen
-    if is_english(request.text) and (request.topic or "").isascii() | is_english(request.topic or ""):
+    # A few words of ASCII say too little of their language.
+    if is_english(request.text) and (not request.topic or request.topic.isascii() or is_english(request.topic)):
         return chosen if language == "en" else SHIPPED / "stance"
     raise Unjudgeable(
         "This text or proposition does not seem to be English. For Japanese, train a model with "
