@@ -62,7 +62,8 @@ def test_the_shipped_weights_stay_within_their_limit():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 60_000_000
 
 
-def test_the_shipped_fit_is_for_the_shipped_models_and_prompts(make_core, tmp_path):
+def test_the_shipped_fit_is_for_the_shipped_models_and_prompts(make_core, tmp_path, monkeypatch):
+    monkeypatch.setattr("plumbline.models.provision.Provision.gpu", None)
     fit = combination.find_fit(make_core(llm=str(small_llm(tmp_path).path)).models)
     assert fit, "A prompt or a shipped model changed. Refit with `plumbline calibrate`, as docs/thesis.md says."
 

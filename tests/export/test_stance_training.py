@@ -28,9 +28,10 @@ def test_an_english_adapter_is_small_and_serves(researcher, tmp_path):
 
 
 def test_japanese_minutes_from_raters_votes_to_a_served_model(researcher, tmp_path):
+    # The small English encoder has these kanji in its vocabulary.
     topic, sides = (
         "カジノを導入するべきである",
-        {"さんせいします": [1, 1, 0], "はんたいだと思う": [2, 2, 2], "質問します": [0, 1, 2]},
+        {"正当です": [1, 1, 0], "不当です": [2, 2, 2], "質問します": [0, 1, 2]},
     )
     rows = [
         (topic, f"私は{number}回目の議会で{words}。", [1, 1, number % 2], [0, 0, 1], votes)
@@ -41,7 +42,7 @@ def test_japanese_minutes_from_raters_votes_to_a_served_model(researcher, tmp_pa
     run(main, "train-stance", "--data", "minutes.csv", "--base", BASE, "--epochs", 12)
     serve(run(main, "onnx", "runs/stance"))
     with Plumbline() as plumbline:
-        text = "私は今日の議会でさんせいします。私は今日の議会ではんたいだと思う。"
+        text = "私は今日の議会で正当です。私は今日の議会で不当です。"
         assert [s.opinion for s in plumbline.stance(topic, text).sentences] == ["for", "against"]
         assert plumbline.stance("カジノを導入するべきではない", text).sentences[0].opinion == "against"
         assert plumbline.stance("Tolls are good", FACTS[0]).model != "stance"

@@ -48,7 +48,7 @@ def writing(events):
 def test_the_same_request_gives_the_same_output_whatever_came_before(make_core):
     fresh, used = make_core(), make_core()
     explain(used, RANTS[0])
-    writing(used.explain(Request(text=RANTS[1]))).close()
+    writing(used.analyst.explain(Request(text=RANTS[1]))).close()
     assert explain(used) == explain(fresh)
 
 
