@@ -13,7 +13,7 @@ from plumbline.models.llm import service
 from plumbline.models.llm.endpoint import is_remote
 from plumbline.models.llm.engine import load_model
 from plumbline.models.llm.local import LocalModel, OutOfGpuMemory
-from plumbline.models.llm.prompt import Branch, Prompt
+from plumbline.models.llm.prompt import Branch, Prompt, Sampling
 from plumbline.models.llm.turns import LONGEST_QUEUE, Turns
 from plumbline.models.llm.vocabulary import Vocabulary
 from plumbline.protocol import CHECK_BATCH, BatchBody
@@ -179,3 +179,16 @@ def test_an_endpoint_that_is_down_is_named(make_core):
 def test_only_this_machine_counts_as_local():
     assert not any(map(is_remote, ["http://localhost:11434/v1", "http://127.0.0.1", "http://[::1]:8080"]))
     assert all(map(is_remote, ["http://localhost.example", "http://127.0.0.1@example.invalid", "http://192.0.2.1"]))
+
+
+def test_a_sampled_answer_follows_its_seed_and_may_run_over_several_lines(make_core):
+    def write(seed):
+        branch = Branch(opening="1.", most_tokens=60, paragraphs=True, sampling=Sampling(seed=seed))
+        prompt = Prompt(fixed=("Be brief.",), text="List five fruits, one on each line.", branches=(branch,))
+        *_, last = make_core().models.llm.write([prompt])
+        return last.lines[0][0]
+
+    answers = [write(seed) for seed in (1, 1, 2, 3)]
+    assert answers[0] == answers[1]
+    assert len(set(answers)) > 1
+    assert any("\n" in answer for answer in answers)
