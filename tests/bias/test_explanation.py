@@ -113,6 +113,7 @@ def test_an_endpoint_is_sent_no_control_token(make_core):
     [
         ("Ruiz cut 40 jobs in two Ohio plants and did not apologise.", True),
         ("Ruiz cut 50 jobs in two Ohio plants and did not apologise.", False),
+        ("Ruiz cut 40 percent of jobs in two Ohio plants and did not apologise.", False),
         ("Ruiz cut 40 jobs in three Ohio plants and did not apologise.", False),
         ("Ruiz cut 40 jobs in two Iowa plants and did not apologise.", False),
         ("He cut 40 jobs in two Ohio plants and did not apologise.", False),

@@ -63,7 +63,8 @@ def keeps_the_facts(original: str, rewrite: str) -> bool:
     """The same names, numbers, negations and quotations, in a sentence that was finished."""
 
     def counts(text: str) -> tuple[object, ...]:
-        return grounding.numbers(text), len(_NEGATION.findall(text)), grounding.quotes_in(text)
+        percent = bool(re.search(r"\bpercents?\b", text, re.IGNORECASE))
+        return grounding.numbers(text), percent, len(_NEGATION.findall(text)), grounding.quotes_in(text)
 
     def keeps_names(source: str, text: str) -> bool:
         return not grounding.Source([as_sentence(text)]).inventions(source)
