@@ -7,7 +7,7 @@ import numpy as np
 from plumbline import Plumbline, measures
 from plumbline.bias.request import Method
 from plumbline.bias.results import Check
-from plumbline.measures import Table, confusion, macro_f1
+from plumbline.measures import Table, by_item, macro_f1
 from plumbline.records import Failure
 from plumbline.text.labelled import Judged
 from plumbline_export.describing import in_portions
@@ -35,6 +35,5 @@ def _check(plumbline: Plumbline, rows: Sequence[Judged], method: Method) -> list
 
 
 def _counts(rows: Sequence[Judged], results: Sequence[Check | Failure]) -> Table:
-    right = [isinstance(r, Check) and r.label == row.label for row, r in zip(rows, results, strict=True)]
-    truths = [row.label == "biased" for row in rows]
-    return np.array([confusion([truth], [truth == hit]) for truth, hit in zip(truths, right, strict=True)])
+    said = [result.label == "biased" if isinstance(result, Check) else None for result in results]
+    return by_item([row.label == "biased" for row in rows], said)

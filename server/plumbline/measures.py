@@ -19,6 +19,11 @@ def confusion(truth: Sequence[bool], said: Sequence[bool]) -> Table:
     return np.array([(t & s).sum(), (~t & s).sum(), (t & ~s).sum(), (~t & ~s).sum()], float)
 
 
+def by_item(truths: Sequence[bool], said: Sequence[bool | None]) -> Table:
+    """A row of `confusion` for each item. None is a refusal, which counts as a miss."""
+    return np.array([confusion([t], [not t if s is None else s]) for t, s in zip(truths, said, strict=True)])
+
+
 def _ratio(part: float, whole: float) -> float:
     return float(part / whole) if whole else 0.0
 

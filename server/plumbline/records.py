@@ -56,6 +56,11 @@ class Excerpt(Result, frozen=True):
         return cls(start=span.start, end=span.end, text=span.of(text))
 
 
+def label_of(score: float) -> Label:
+    """By the score as it is shown, to four places."""
+    return "biased" if round(score, 4) >= 0.5 else "neutral"
+
+
 class Verdict(Result, frozen=True):
     label: Label
     score: float
@@ -64,7 +69,7 @@ class Verdict(Result, frozen=True):
     @classmethod
     def scored(cls, score: float, **fields: object) -> Self:
         score = round(score, 4)
-        label = "biased" if score >= 0.5 else "neutral"
+        label = label_of(score)
         return cls.model_validate(
             fields | {"label": label, "score": score, "borderline": abs(score - 0.5) < BORDERLINE}
         )

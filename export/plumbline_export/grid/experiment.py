@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
-
 from plumbline.bias.alignment import Alignment
 from plumbline.bias.consultation import classify
 from plumbline.bias.vote import Indicator, IndicatorStore, biased_share
 from plumbline.bias.zero_shot import zero_shot_prompt, zero_shot_score
 from plumbline.errors import Unjudgeable
-from plumbline.measures import Table, confusion
+from plumbline.measures import Table, by_item
 from plumbline.models.card import Card
 from plumbline.models.encoder import Encoder
 from plumbline.models.onnx import on_all_cores
@@ -54,9 +52,7 @@ class Experiment:
     def run(self, train: Sample, test: Sample) -> Iterator[Outcome]:
         def outcome(method: str, scores: Sequence[float | None], split: str = "test") -> Outcome:
             truths = [row.label == "biased" for row in test.splits[split]]
-            # A refusal counts as a miss.
-            said = [not truth if score is None else score >= 0.5 for truth, score in zip(truths, scores, strict=True)]
-            counts = np.array([confusion([truth], [flag]) for truth, flag in zip(truths, said, strict=True)])
+            counts = by_item(truths, [None if score is None else score >= 0.5 for score in scores])
             return Outcome(train.name, test.name, method, counts, split)
 
         def descriptors(how: Alignment, split: str = "test") -> list[str]:

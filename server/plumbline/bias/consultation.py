@@ -16,7 +16,7 @@ from plumbline.models.encoder import Encoder
 from plumbline.models.heads import Head
 from plumbline.models.llm.prompt import Lines
 from plumbline.models.suite import Models
-from plumbline.records import Verdict
+from plumbline.records import Verdict, label_of
 
 _SOURCES = {
     "zero-shot": "the language model's own label",
@@ -60,7 +60,7 @@ class Consultation:
             weight = fit.weights.get(combination.kind_of(self._aligned.passage)) if fit else None
             final = combination.combine(check.score, score, weight) if weight else check.score
             grounds["weight"] = weight.weight if weight else None
-        agrees = Verdict.scored(score).label == check.label
+        agrees = label_of(score) == check.label
         opinion = Opinion.scored(score, text_verdict=Verdict.scored(check.score), agrees=agrees, **grounds)
         verdict, sentences = Verdict.scored(final).model_dump(), check.sentences
         if check.unit == "sentence":

@@ -15,7 +15,7 @@ from plumbline.bias.passage import Passage
 from plumbline.bias.results import Check, SentenceVerdict, Word
 from plumbline.models.card import Calibration, Card
 from plumbline.models.encoder import Encoder
-from plumbline.records import Excerpt, Verdict
+from plumbline.records import Excerpt, label_of
 from plumbline.text.sentences import Sentence
 from plumbline.text.spans import Span
 
@@ -63,7 +63,7 @@ def _sentence(sentences: Sequence[ReadSentence], place: int, calibration: Calibr
     logit = wording = (calibration.wording_in_context if in_context else calibration.alone)(features)
     if in_context and calibration.slant_in_context:
         logit = max(wording, calibration.slant_in_context(features))
-    flagged, worded = (Verdict.scored(probability(value)).label == "biased" for value in (logit, wording))
+    flagged, worded = (label_of(probability(value)) == "biased" for value in (logit, wording))
     return SentenceVerdict.scored(
         probability(logit),
         start=sentence.span.start,
